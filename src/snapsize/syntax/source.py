@@ -1,0 +1,142 @@
+"""One parsed file: its facts, and the questions about its text that every language answers alike."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from tree_sitter import Node, Tree
+
+from snapsize.syntax.facts import Code, Fact
+
+Use = Literal["code", "text", "damaged"]
+
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$") | frozenset(
+    range(128, 256)
+)
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+_PREFIX = 5
+_DIRECTIVE = re.compile(r"(?://+|/\*+|#+)[\s*]*snapsize:(.*?)(?:\*/)?\Z", re.DOTALL)
+
+
+class Source(ABC):
+    """`data` is UTF-8 with `\\n` line ends and no BOM. Every offset is a byte offset into it."""
+
+    text_nodes: ClassVar[frozenset[str]]
+    """Kinds of syntax node that hold a string's characters."""
+    statement_lists: ClassVar[frozenset[str]]
+    """Kinds of syntax node whose children are statements."""
+
+    def __init__(self, data: bytes, tree: Tree, broken: tuple[int, str] | None = None) -> None:
+        self.data = data
+        self.broken = broken
+        """The line and the cause, when the file is known to be invalid as a whole."""
+        self._root = tree.root_node
+        self.has_damage = self._root.has_error
+        self.body = Code(0, len(data), self._lower, self._root)
+        """Lowers to a `Block`."""
+        self._words: dict[bytes, dict[bytes, list[int]]] = {}
+        self._cursor = (0, 1)
+
+    @abstractmethod
+    def _lower(self, node: Node) -> Fact: ...
+
+    @abstractmethod
+    def is_rebound(self, name: str, start: int, end: int) -> bool:
+        """Whether a variable declared for this span is assigned where no `Assign` statement of its own
+        function shows it: from a nested function, or in the middle of an expression."""
+
+    @abstractmethod
+    def is_mutated(self, name: str, start: int, end: int) -> bool:
+        """Whether this span changes the contents of the list or object that the name holds."""
+
+    @abstractmethod
+    def may_exit(self, code: Code) -> bool:
+        """Whether a `flow` statement may hold an `Exit`, or skip the test. A false yes only costs time."""
+
+    def _code(self, node: Node) -> Code:
+        return Code(node.start_byte, node.end_byte, self._lower, node)
+
+    def _name(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def text(self, start: int, end: int) -> str:
+        return self.data[start:end].decode(errors="replace")
+
+    def occurrences(self, word: str) -> list[int]:
+        """Where the word stands whole, in code or not. Words that begin alike share one pass over the file."""
+        wanted = word.encode()
+        prefix = wanted[:_PREFIX]
+        found = self._words.get(prefix)
+        if found is None:
+            found = self._words[prefix] = {}
+            data = self.data
+            at = data.find(prefix)
+            while at >= 0 and (match := _WORD.match(data, at)):
+                if at == 0 or data[at - 1] not in _WORD_BYTES:
+                    found.setdefault(match[0], []).append(at)
+                at = data.find(prefix, match.end())
+        return found.get(wanted, [])
+
+    def use_at(self, start: int, length: int) -> Use:
+        """How a word is used. A string that holds nothing else counts as code: it may name a member."""
+        node = self._root.descendant_for_byte_range(start, start + length)
+        if node is None or node.type == "comment":
+            return "text"
+        if self.has_damage and self._in_damage(node):
+            return "damaged"
+        return "code" if node.end_byte - node.start_byte == length else "text"
+
+    def is_string_at(self, start: int) -> bool:
+        node = self._root.descendant_for_byte_range(start, start + 1)
+        return node is not None and node.type in self.text_nodes
+
+    def _in_damage(self, node: Node) -> bool:
+        outer: Node | None = self._root
+        while outer is not None and outer.has_error:
+            if outer.is_error or ((last := outer.child(outer.child_count - 1)) and last.is_missing):
+                return True
+            outer = outer.child_with_descendant(node) if outer != node else None
+        return False
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line, and the column in characters."""
+        data = self.data
+        last, line = self._cursor
+        line += data.count(b"\n", last, offset) if offset >= last else -data.count(b"\n", offset, last)
+        self._cursor = (offset, line)
+        before = data[data.rfind(b"\n", 0, offset) + 1 : offset]
+        return line, len(before if before.isascii() else before.decode(errors="replace")) + 1
+
+    def directives(self) -> Iterator[tuple[int, str, int, int]]:
+        """Each `snapsize:` comment: its offset, its text, and the first and last line that it speaks for."""
+        seen = set()
+        for at in self.occurrences("snapsize"):
+            node = self._root.descendant_for_byte_range(at, at + 1)
+            if node is None or node.type != "comment" or node.start_byte in seen:
+                continue
+            seen.add(node.start_byte)
+            if match := _DIRECTIVE.match(self._name(node)):
+                text = " ".join(line.strip(" \t*") if n else line for n, line in enumerate(match[1].split("\n")))
+                yield node.start_byte, text.strip(), *self._lines_spoken_for(node)
+
+    def _lines_spoken_for(self, comment: Node) -> tuple[int, int]:
+        line = self.place(comment.start_byte)[0]
+        if self.data[self.data.rfind(b"\n", 0, comment.start_byte) + 1 : comment.start_byte].strip():
+            return line, line
+        node = comment
+        while node.type == "comment":
+            following = re.compile(rb"\S").search(self.data, node.end_byte)
+            leaf = following and self._root.descendant_for_byte_range(*following.span())
+            if not leaf:
+                return line, line
+            node = leaf
+        while (
+            (parent := node.parent)
+            and parent.start_byte == node.start_byte
+            and parent.type not in self.statement_lists
+        ):
+            node = parent
+        return self.place(node.start_byte)[0], self.place(node.end_byte)[0]
