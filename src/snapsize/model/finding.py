@@ -36,6 +36,8 @@ class Finding(Struct, frozen=True, array_like=True, gc=False):
     status: Status = "open"
     previous: Size | None = None
     """For one that grew: the size that the merge base, the triage file or a comment had accepted."""
+    reason: str = ""
+    """What the comment or the triage entry that covers it gives as its reason."""
 
     @property
     def fails(self) -> bool:

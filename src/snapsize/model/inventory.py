@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from snapsize.model.recording import Location, Recording, Site
 
-ProblemRule = Literal["unmeasurable", "missing", "orphan", "self-updating", "silent-mint"]
+ProblemRule = Literal["unmeasurable", "missing", "orphan", "stale", "self-updating", "silent-mint"]
 
 
 class Problem(Struct, frozen=True, array_like=True, gc=False):
