@@ -116,6 +116,10 @@ class Items(Fact):
     items: list[Code]
 
 
+class TemplateStrings(Items):
+    """The first argument of a tagged template."""
+
+
 class Entries(Fact):
     """An object or dict. The key is None for a spread."""
 
@@ -125,7 +129,7 @@ class Entries(Fact):
 class Operation(Fact):
     """Operators in Python's spelling: `+ - * / // % == != < <= > >= in is and or not`.
 
-    Also `??`, `typeof`, `negate`, `range` (start, stop), `slice` (owner, start, stop), and `str`, `repr` and
+    Also `??`, `loosely ==`, `typeof`, `negate`, `keys`, `range` (start, stop), `slice` (owner, start, stop), and `str`, `repr` and
     `format` (value, spec) for conversions in an f-string. `not in` and `is not` are a `not` around the plain
     form, and a chain of comparisons is an `and` of pairs.
     """
@@ -152,6 +156,14 @@ class Unpack(Struct):
 
 Target = str | Unpack | Code
 """A variable's name, a destructuring, or code that lowers to `Member` or `Index` (or anything unsupported)."""
+
+
+def target_names(target: Target | None) -> list[str]:
+    if isinstance(target, str):
+        return [target]
+    if isinstance(target, Unpack):
+        return [name for part in target.parts for name in target_names(part[1])] + target_names(target.rest)
+    return []
 
 
 class Comprehension(Fact):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
@@ -17,6 +18,7 @@ _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01
     range(128, 256)
 )
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
+_WRITE = re.compile(rb"\s*(?:[-+*/|?]{0,2}=(?![=>])|\+\+|--)")
 _PREFIX = 5
 _DIRECTIVE = re.compile(r"(?://+|/\*+|#+)[\s*]*snapsize:(.*?)(?:\*/)?\Z", re.DOTALL)
 
@@ -79,6 +81,15 @@ class Source(ABC):
                     found.setdefault(match[0], []).append(at)
                 at = data.find(prefix, match.end())
         return found.get(wanted, [])
+
+    def occurrences_within(self, word: str, start: int, end: int) -> list[int]:
+        found = self.occurrences(word)
+        return found[bisect_left(found, start) : bisect_left(found, end)]
+
+    def member_writes(self, name: str) -> int:
+        """How many places assign to a member of this name, on any object."""
+        data, length = self.data, len(name.encode())
+        return sum(data[at - 1 : at] == b"." and bool(_WRITE.match(data, at + length)) for at in self.occurrences(name))
 
     def use_at(self, start: int, length: int) -> Use:
         """How a word is used. A string that holds nothing else counts as code: it may name a member."""

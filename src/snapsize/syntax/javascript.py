@@ -1,0 +1,103 @@
+"""The front end for JavaScript and TypeScript, with or without JSX."""
+
+from __future__ import annotations
+
+import re
+from codecs import BOM_UTF8
+from functools import cache
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
+
+from snapsize.syntax.facts import Code, Fact, Opaque
+from snapsize.syntax.javascript_expressions import EXPRESSIONS
+from snapsize.syntax.javascript_repair import repaired
+from snapsize.syntax.javascript_statements import STATEMENTS
+from snapsize.syntax.source import Source
+
+_LOWERINGS = EXPRESSIONS | STATEMENTS
+_ASSIGNED = re.compile(rb"\s*(?:(?:[-+*/%&|^]|\*\*|&&|\|\||\?\?)?=(?![=>])|\+\+|--|[,\]}][^;=(]{0,200}=(?![=>]))")
+_MUTATED = re.compile(
+    rb"(?:!?\??\.[\w$]+|\[[^\]\n]{0,200}\]){0,8}"
+    rb"(?:\??\.(?:push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)\b"
+    rb"|(?:\.[\w$]+|\[[^\]\n]{0,200}\])\s*(?:[-+*/|&?]{0,2}=(?![=>])|\+\+|--))"
+)
+_MUTATOR = re.compile(rb"(?:\bdelete\s+|Object\.(?:assign|defineProperty)\(\s*)\Z")
+_EXITS = re.compile(rb"return|break|continue|throw|yield")
+_PATTERNS = frozenset(("array_pattern", "object_pattern", "pair_pattern", "rest_pattern"))
+_ASSIGNMENTS = frozenset(("assignment_expression", "augmented_assignment_expression", "update_expression"))
+_FUNCTIONS = frozenset(
+    (
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    )
+)
+
+
+@cache
+def _parser(jsx: bool) -> Parser:
+    grammar = tree_sitter_typescript.language_tsx if jsx else tree_sitter_typescript.language_typescript
+    return Parser(Language(grammar()))
+
+
+def parse(data: bytes, jsx: bool) -> JavaScript:
+    """`<T>value` is a cast without JSX and a tag with it, so the caller must say which this is."""
+    data = data.removeprefix(BOM_UTF8)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    parser = _parser(jsx)
+    tree = parser.parse(data)
+    if tree.root_node.has_error:
+        tree = repaired(parser, data, tree)
+    return JavaScript(data, tree)
+
+
+class JavaScript(Source):
+    text_nodes = frozenset(("string_fragment", "jsx_text"))
+    statement_lists = frozenset(("program", "statement_block", "switch_case", "switch_default", "class_body"))
+
+    def _lower(self, node: Node) -> Fact:
+        lowering = _LOWERINGS.get(node.type)
+        if lowering is None:
+            return Opaque([self._code(child) for child in node.named_children])
+        return lowering(self, node)
+
+    def is_rebound(self, name: str, start: int, end: int) -> bool:
+        length = len(name.encode())
+        return any(
+            self._hides_assignment(at, length, start, end)
+            for at in self.occurrences_within(name, start, end)
+            if _ASSIGNED.match(self.data, at + length) or self.data[at - 2 : at] in (b"++", b"--")
+        )
+
+    def _hides_assignment(self, at: int, length: int, start: int, end: int) -> bool:
+        target = self._root.descendant_for_byte_range(at, at + length)
+        if target is None or target.type not in ("identifier", "shorthand_property_identifier_pattern"):
+            return False
+        while (node := target.parent) and node.type in _PATTERNS:
+            target = node
+        if node is None or node.type not in _ASSIGNMENTS or node.named_child(0) != target:
+            return False
+        node = node.parent
+        if node and node.type == "for_statement":
+            return False
+        if node is None or node.type != "expression_statement":
+            return True
+        while (node := node.parent) and (node.start_byte > start or node.end_byte < end):
+            if node.type in _FUNCTIONS:
+                return True
+        return False
+
+    def is_mutated(self, name: str, start: int, end: int) -> bool:
+        data, length = self.data, len(name.encode())
+        return any(
+            _MUTATED.match(data, at + length) or _MUTATOR.search(data, max(0, at - 40), at)
+            for at in self.occurrences_within(name, start, end)
+        )
+
+    def may_exit(self, code: Code) -> bool:
+        return _EXITS.search(self.data, code.start, code.end) is not None
