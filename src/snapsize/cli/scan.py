@@ -1,0 +1,79 @@
+"""`snapsize scan`: the gate."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+
+from snapsize.cli import measuring
+from snapsize.cli.outcome import FAILED, PASSED, Outcome
+from snapsize.cli.terminal import stdout_paint
+from snapsize.errors import CannotMeasure
+from snapsize.model.finding import Report
+from snapsize.report.paint import PLAIN, Paint
+from snapsize.report.view import View
+
+FORMATS = ("text", "json", "github", "sarif", "gitlab", "markdown")
+"""Each is a module of snapsize.report, with `render(report, view) -> str`."""
+
+EXAMPLES = """\
+  snapsize scan                         the whole project, with no settings needed
+  snapsize scan --base origin/main      fail only on what this branch added or grew
+  snapsize scan packages/web --watch    rescan whenever a file is saved
+  snapsize scan --format sarif --output snapsize.sarif
+
+exit status: 0 passed, 1 error findings, 2 could not measure"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    measuring.add_paths(parser)
+    parser.add_argument(
+        "--base", metavar="REV", help="fail only on what changed since the merge base with REV"
+    )
+    parser.add_argument("--format", choices=FORMATS, default="text", metavar="F", help=", ".join(FORMATS))
+    parser.add_argument("--output", metavar="FILE", help="write the format to FILE, and print text as well")
+    parser.add_argument("--watch", action="store_true", help="scan again whenever a file changes")
+    measuring.add_options(parser)
+
+
+def run(options: Namespace) -> Outcome:
+    if options.watch:
+        from snapsize.cli.watch import watch
+
+        watch(
+            lambda: measuring.measure(options, options.paths, base=options.base),
+            lambda report: _deliver(report, options),
+        )
+    return _deliver(measuring.measure(options, options.paths, base=options.base).report, options)
+
+
+def _deliver(report: Report, options: Namespace) -> Outcome:
+    def render(name: str, paint: Paint) -> bytes:
+        view = View(report.root, os.getcwd(), paint, measuring.repeated_arguments(options))
+        text: str = import_module(f"snapsize.report.{name}").render(report, view)
+        return text.encode()
+
+    to_file = options.output is not None
+    if to_file:
+        _write(options.output, "wb", render(options.format, PLAIN))
+    if options.format == "github" and (step_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _append_step_summary(report, step_summary)
+    return Outcome(
+        FAILED if report.fails else PASSED,
+        render("text" if to_file else options.format, stdout_paint()),
+        store=options.cache and not to_file and options.format != "github",
+    )
+
+
+def _append_step_summary(report: Report, path: str) -> None:
+    from snapsize.report import github
+
+    used = os.path.getsize(path) if os.path.isfile(path) else 0
+    _write(path, "ab", github.step_summary(report, used).encode())
+
+
+def _write(path: str, mode: str, content: bytes) -> None:
+    try:
+        with open(path, mode) as file:
+            file.write(content)
+    except OSError as error:
+        raise CannotMeasure(f"{path}: cannot be written: {error.strerror}") from error

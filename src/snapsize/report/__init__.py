@@ -1,0 +1,1 @@
+"""One module per output format. They render a finished report, and never decide a status."""
