@@ -36,7 +36,9 @@ class Comment(Struct, frozen=True, array_like=True, gc=False):
 class Unseen(Struct, frozen=True, order=True, array_like=True, gc=False):
     """Something that may hold assertions or recordings, and that the scan did not look into."""
 
-    reason: Literal["excluded", "unparsed", "foreign-pool", "submodule", "sparse", "outside", "uncalled"]
+    reason: Literal[
+        "excluded", "unparsed", "foreign-pool", "submodule", "sparse", "outside", "uncalled", "unreadable"
+    ]
     path: str
 
 

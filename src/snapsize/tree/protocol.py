@@ -1,6 +1,6 @@
 """What the rest of snapsize may ask of a tree. Paths are relative to the project root, with `/`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from snapsize.model.finding import TreeState
@@ -40,6 +40,13 @@ class Tree(Files, Protocol):
 
     def digest(self, path: str) -> int:
         """Of the content, or of the reason why it cannot be read. Reads only a file that changed."""
+
+    def learn(self, path: str, digest: int) -> None:
+        """Take the digest of content that the caller has just read, to save reading it again."""
+
+    @property
+    def faults(self) -> Mapping[str, str]:
+        """Why each file that `digest` could not read was refused."""
 
     def state(self) -> TreeState: ...
 

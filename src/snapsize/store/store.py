@@ -1,0 +1,211 @@
+"""The cache of one project, for one run."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Self, TypeVar
+
+from msgspec import Raw, Struct, msgpack
+from xxhash import xxh3_128_digest
+
+from snapsize.store import workers
+from snapsize.store.code import observe_code
+from snapsize.store.search import Search
+from snapsize.store.tables import Table, Tables
+from snapsize.store.watched import Watched
+from snapsize.tree.observed import Observed, Signature
+from snapsize.tree.protocol import Tree
+from snapsize.tree.working import Memory, WorkingTree
+
+__all__ = ["Store", "Watched"]
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+VARIANTS = 4
+"""Results kept for one task: enough for the working tree, a base and a switch of branches."""
+
+
+class _Entry(Struct, array_like=True, gc=False):
+    facts: Raw
+    result: Raw
+
+
+class _Reply(Struct, array_like=True):
+    """A worker's results, and what it found out on the way."""
+
+    entries: dict[int, _Entry]
+    groups: dict[int, Raw]
+    digests: Memory
+    signatures: dict[bytes, Signature]
+    repeatable: bool
+
+
+class Store:
+    def __init__(
+        self,
+        root: str,
+        *,
+        enabled: bool = True,
+        jobs: int | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self.root = root
+        self._enabled = enabled
+        self._jobs = jobs
+        self._progress = progress
+        self._observed = Observed()
+        self._working: WorkingTree | None = None
+        self._watched: dict[Tree, Watched] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self._working is not None:
+            self._working.close()
+        if failure is None:
+            self._save()
+
+    def working_tree(self) -> WorkingTree:
+        if self._working is None:
+            # Git starts first, and lists the files while the cache is being read.
+            self._working = WorkingTree(self.root, observed=self._observed)
+            self._working.memory = self._digests.rows
+        return self._working
+
+    def depends_on(self, path: str) -> None:
+        """Note a file or folder that the run reads or looks for without asking a tree."""
+        self._observed.watch(path)
+
+    def evidence(self) -> Observed | None:
+        """Signatures that stand for everything that the run saw, or None if there are none that do."""
+        if not self._enabled or self._working is None:
+            return None
+        self._observed.watch(self.root)
+        observe_code(self._observed)
+        if not self._observed.is_proof():
+            return None
+        self._working.observe_listing()
+        return self._observed if self._observed.is_proof() else None
+
+    def search(self, tree: Tree, paths: Sequence[str], words: Sequence[bytes]) -> dict[bytes, list[str]]:
+        """For each word, the paths that contain it, in the order given."""
+        return self._search.find(tree, paths, words)
+
+    def unreadable(self, tree: Tree, paths: Sequence[str]) -> dict[str, str]:
+        for path in paths:
+            tree.digest(path)
+        late = {path: cause for (owner, path), cause in self._search.refused.items() if owner is tree}
+        faults = {**late, **tree.faults}
+        return {path: faults[path] for path in paths if path in faults}
+
+    def remember(self, key: object, result_type: type[Result], compute: Callable[[], Result]) -> Result:
+        table = self._tables.table("remembered", dict[bytes, Raw])
+        name = xxh3_128_digest(msgpack.encode(key))
+        encoded = table.get(name)
+        if encoded is None:
+            encoded = Raw(msgpack.encode(compute()))
+            table.put(name, encoded)
+        return msgpack.decode(encoded, type=result_type)
+
+    def each(
+        self,
+        tree: Tree,
+        kind: str,
+        tasks: Sequence[Task],
+        compute: Callable[[Watched, Task], Result],
+        result_type: type[Result],
+        weight: Callable[[Task], int],
+    ) -> list[Result]:
+        """A result for each task. It may depend on the task and on what it asks the tree, and no more."""
+        table = self._tables.table(f"each {kind}", dict[bytes, list[_Entry]])
+        if tree not in self._watched:
+            self._watched[tree] = Watched(tree, self._groups)
+        watched = self._watched[tree]
+        keys = [xxh3_128_digest(msgpack.encode(task)) for task in tasks]
+        results: dict[bytes, Raw] = {}
+        missing: dict[bytes, Task] = {}
+        for key, task in zip(keys, tasks, strict=True):
+            for entry in table.get(key) or ():
+                if watched.holds(entry.facts):
+                    results[key] = entry.result
+                    break
+            else:
+                missing[key] = task
+        if missing:
+            pending = list(missing.values())
+
+            def run(number: int) -> _Entry:
+                result, facts = watched.record(lambda files: compute(files, pending[number]))
+                return _Entry(Raw(facts), Raw(msgpack.encode(result)))
+
+            # A fork cannot collect the output of its parent's git.
+            _ = tree.paths
+            entries = self._compute(watched, run, [weight(task) for task in pending])
+            for number, key in enumerate(missing):
+                results[key] = entries[number].result
+                table.put(key, [entries[number], *table.rows.get(key, ())][:VARIANTS])
+            while watched.new_groups:
+                self._groups.put(*watched.new_groups.popitem())
+        # Fresh results are decoded too, so that they cannot differ from cached ones.
+        decode = msgpack.Decoder(result_type).decode
+        return [decode(results[key]) for key in keys]
+
+    def _compute(
+        self, watched: Watched, run: Callable[[int], _Entry], weights: list[int]
+    ) -> dict[int, _Entry]:
+        entries: dict[int, _Entry] = {}
+        batches = workers.batches(weights)
+        observed = self._observed
+        learned = {} if self._working is None else self._working.learned
+        known_digests, known_signatures = len(learned), len(observed.signatures)
+
+        def work_here(tickets: Iterator[int]) -> None:
+            for ticket in tickets:
+                if self._progress is not None:
+                    self._progress(sum(map(len, batches[:ticket])), len(weights))
+                entries.update({number: run(number) for number in batches[ticket]})
+
+        def work_in_fork(tickets: Iterator[int]) -> bytes:
+            own = {number: run(number) for ticket in tickets for number in batches[ticket]}
+            digests = dict(islice(learned.items(), known_digests, None))
+            signatures = dict(islice(observed.signatures.items(), known_signatures, None))
+            return msgpack.encode(_Reply(own, watched.new_groups, digests, signatures, observed.repeatable))
+
+        if forks := workers.worker_count(weights, self._jobs) - 1:
+            for encoded in workers.share(len(batches), forks, work_here, work_in_fork):
+                reply = msgpack.decode(encoded, type=_Reply)
+                entries |= reply.entries
+                watched.new_groups |= reply.groups
+                learned |= reply.digests
+                observed.merge(reply.signatures, reply.repeatable)
+        work_here(ticket for ticket, batch in enumerate(batches) if batch[0] not in entries)
+        if self._progress is not None:
+            self._progress(len(weights), len(weights))
+        return entries
+
+    def _save(self) -> None:
+        if self._working is not None and self._working.learned:
+            self._digests.rows |= self._working.learned
+            self._digests.used.update(self._working.paths, self._working.learned)
+            self._digests.changed = True
+        self._search.tidy()
+        self._tables.save()
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(os.path.realpath(self.root), self._enabled)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._tables)
+
+    @property
+    def _digests(self) -> Table[str, tuple[Signature, int]]:
+        return self._tables.table("digests", Memory)
+
+    @property
+    def _groups(self) -> Table[int, Raw]:
+        return self._tables.table("groups", dict[int, Raw])

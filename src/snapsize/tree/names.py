@@ -1,0 +1,36 @@
+"""File names as text. They are UTF-8 whatever the locale, and any other byte is spelled `\\xe9`."""
+
+from snapsize.errors import CannotMeasure
+
+
+class Names:
+    def __init__(self) -> None:
+        self._spelled: dict[str, bytes] = {}
+
+    def text(self, raw: bytes) -> str:
+        path = raw.decode(errors="backslashreplace")
+        if "\\x" in path:
+            for part, raw_part in zip(path.split("/"), raw.split(b"/"), strict=True):
+                if self._spelled.setdefault(part, raw_part) != raw_part:
+                    raise CannotMeasure(
+                        f"{path}: two names are spelled alike; rename the one that is not UTF-8"
+                    )
+        return path
+
+    def records(self, output: bytes) -> list[str]:
+        """Split what git prints under `-z`. A path may follow a tab-ended header."""
+        text = output.decode(errors="backslashreplace")
+        if "\\x" in text:
+            for record in output.split(b"\0"):
+                self.text(record)
+                self.text(record.partition(b"\t")[2])
+        return text.split("\0")[:-1]
+
+    def raw(self, path: str) -> bytes:
+        if "\\x" in path:
+            return b"/".join(self._spelled.get(part) or _encode(part) for part in path.split("/"))
+        return _encode(path)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")

@@ -1,0 +1,76 @@
+"""Stat signatures: the evidence that a path has not changed.
+
+The replay imports this module, so it may import nothing that Python has not loaded at start-up.
+"""
+
+import os
+import time
+from stat import S_ISLNK
+
+Signature = tuple[int, int, int, int, int]
+"""Mode, size, mtime, ctime and inode. Where `lstat` fails: zero, the error number and zeros."""
+
+LOADED_NS = time.time_ns()
+FINE_TICK_NS = 20_000_000
+COARSE_TICK_NS = 2_100_000_000
+
+
+def signature(path: bytes) -> Signature:
+    try:
+        found = os.lstat(path)
+    except OSError as error:
+        return (0, error.errno or 0, 0, 0, 0)
+    return (found.st_mode, found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
+
+
+def is_settled(stamp: Signature, moment_ns: int) -> bool:
+    """Whether any write after the moment must change the signature.
+
+    Two writes within one tick of the file system's clock leave the same times behind.
+    """
+    tick = FINE_TICK_NS if stamp[3] % 1_000_000_000 else COARSE_TICK_NS
+    return stamp[2] + tick < moment_ns > stamp[3] + tick
+
+
+class Observed:
+    """The signature that each path had when a run first looked at it."""
+
+    __slots__ = ("repeatable", "signatures", "started_ns")
+
+    def __init__(self) -> None:
+        self.started_ns = time.time_ns()
+        self.signatures: dict[bytes, Signature] = {}
+        self.repeatable = True
+        """False once the run has relied on something that no signature stands for."""
+
+    def look(self, path: bytes) -> Signature:
+        found = self.signatures.get(path)
+        if found is None:
+            found = self.signatures[path] = signature(path)
+        return found
+
+    def watch(self, path: str | bytes) -> None:
+        """Note a path that is opened by name, so that links on the way to it count as well."""
+        native = os.fsencode(path)
+        if S_ISLNK(self.look(native)[0]):
+            try:
+                target = os.path.join(os.path.dirname(native), os.readlink(native))
+            except OSError:
+                self.repeatable = False
+                return
+            if target not in self.signatures:
+                self.watch(target)
+
+    def merge(self, signatures: dict[bytes, Signature], repeatable: bool) -> None:
+        """Take in what another process saw."""
+        agreed = all(self.signatures.setdefault(path, stamp) == stamp for path, stamp in signatures.items())
+        self.repeatable = self.repeatable and repeatable and agreed
+
+    def is_proof(self) -> bool:
+        """Whether finding the same signatures later proves that a run would see the same."""
+        started = self.started_ns
+        long_before = started - COARSE_TICK_NS
+        return self.repeatable and all(
+            stamp[2] < long_before > stamp[3] or is_settled(stamp, started)
+            for stamp in self.signatures.values()
+        )
