@@ -1,15 +1,20 @@
 """One run of the gate, from the paths asked for to a finished report."""
 
+import os
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from snapsize import tomlfile
+from snapsize.accept.judge import judge
+from snapsize.accept.triage import TRIAGE_FILE, Review, Triage
 from snapsize.errors import CannotMeasure
-from snapsize.model.finding import Report
-from snapsize.project import locate
-from snapsize.scan import scan
+from snapsize.model.finding import Finding, Report
+from snapsize.model.inventory import Inventory
+from snapsize.project import Scope, locate
 from snapsize.settings import Settings
 from snapsize.store import Store
+from snapsize.tree.working import WorkingTree
 
 
 class Request(Struct, frozen=True):
@@ -30,31 +35,63 @@ class Run(Struct, frozen=True):
     report: Report
     settings: Settings
     store: Store
+    scope: Scope
+    review: Review | None
+    """What became of each triage entry. None when there is no triage file."""
 
 
 def run(request: Request, progress: Callable[[int, int], None] | None = None) -> Run:
-    import os
-
     project = locate(request.paths, os.path.abspath(request.cwd), request.config)
+    root, scope = project.root, project.scope
     settings = project.settings.with_options(request.max_lines, request.max_bytes)
-    scope = project.scope
-    with Store(project.root, enabled=request.cache, jobs=request.jobs, progress=progress) as store:
-        for path in project.consulted:
+    with Store(root, enabled=request.cache, jobs=request.jobs, progress=progress) as store:
+        triage_path = os.path.join(root, TRIAGE_FILE)
+        for path in (*project.consulted, triage_path):
             store.depends_on(path)
+        data = tomlfile.read(triage_path, root)
+        triage = Triage(triage_path, data) if data else None
         tree = store.working_tree()
-        result = scan(tree, settings, store, request.explain)
-        inventory = result.inventory
-        if not inventory.sources:
-            raise CannotMeasure(f"{project.root}: no JavaScript, TypeScript or Python source file was found")
+        base = None if request.base is None else _merge_base(tree, request.base)
+        judged = judge(tree, settings, store, triage, request.explain)
+        inventory, findings = judged.inventory, judged.findings
+        _require_something_read(inventory, findings, scope, request.paths or (root,))
+        if base is not None:
+            from snapsize.accept.base.baseline import Baseline
+            from snapsize.accept.base.compare import compare
+
+            findings = compare(findings, inventory, Baseline(tree, base, settings, store), tree, settings)
         report = Report(
-            root=project.root,
+            root=root,
             prefix=tree.prefix,
             tree=tree.state(),
-            base=None,
-            recordings=list(filter(scope.has_recording, inventory.recordings)),
-            findings=list(filter(scope.has_finding, result.findings)),
-            sites=list(filter(scope.has_site, inventory.sites)),
+            base=base,
+            recordings=scope.narrow(inventory.recordings, scope.has_recording),
+            findings=scope.narrow(findings, scope.has_finding),
+            sites=scope.narrow(inventory.sites, scope.has_site),
             files_read=len(inventory.sources),
-            unseen=[unseen for unseen in inventory.unseen if scope.has_path(unseen.path)],
+            unseen=scope.narrow(inventory.unseen, lambda unseen: scope.has_path(unseen.path)),
         )
-    return Run(report, settings, store)
+    return Run(report, settings, store, scope, judged.review)
+
+
+def _merge_base(tree: WorkingTree, revision: str) -> str:
+    from snapsize.tree.revision import merge_base
+
+    return merge_base(tree, revision)
+
+
+def _require_something_read(
+    inventory: Inventory, findings: list[Finding], scope: Scope, paths: Sequence[str]
+) -> None:
+    """A pass must mean that something under the paths was measured."""
+    if inventory.sources and (
+        any(map(scope.has_path, inventory.sources))
+        or any(map(scope.has_recording, inventory.recordings))
+        or any(map(scope.has_finding, findings))
+        or scope.has_path(TRIAGE_FILE)
+    ):
+        return
+    raise CannotMeasure(
+        f"{', '.join(paths)}: no source file was found to measure; snapsize reads JavaScript, TypeScript "
+        "and Python files that are neither ignored by git nor excluded by its settings"
+    )

@@ -1,7 +1,8 @@
 """Work out, from the paths asked for, the project root, its settings and the part to report on."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -12,15 +13,20 @@ from snapsize.model.recording import Recording, Site
 from snapsize.settings import Settings
 from snapsize.tree.git import top_level
 
+T = TypeVar("T")
+
 
 class Scope:
     """The files and folders to report on, from the project root. The root is the empty string."""
 
-    __slots__ = ("_answers", "is_everything")
+    __slots__ = ("_answers", "_is_everything")
 
     def __init__(self, paths: Sequence[str]) -> None:
-        self.is_everything = "" in paths
+        self._is_everything = "" in paths
         self._answers = {"": False} | dict.fromkeys(paths, True)
+
+    def narrow(self, items: list[T], is_inside: Callable[[T], bool]) -> list[T]:
+        return items if self._is_everything else list(filter(is_inside, items))
 
     def has_path(self, path: str) -> bool:
         answer = self._answers.get(path)
@@ -88,7 +94,7 @@ def _resolved(path: str, cwd: str) -> str:
 
 
 def _root_without_git(start: str, targets: list[str], cwd: str) -> str:
-    """A file is resolved from the current folder, when that holds it: its helpers may lie beside its folder."""
+    """A file's root is the current folder, when that holds it: its helpers may lie outside its own."""
     here = os.path.realpath(cwd)
     if not all(map(os.path.isdir, targets)) and os.path.commonpath([here, start]) == here:
         return here

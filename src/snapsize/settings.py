@@ -111,7 +111,7 @@ class Settings(_Written, frozen=True, dict=True):
         """The command line replaces the top-level ceilings. Overrides still hold."""
         settings = self
         for option, value in (("--max-lines", max_lines), ("--max-bytes", max_bytes)):
-            tomlfile.convert(value or 0, Count, option)  # type: ignore[arg-type]
+            tomlfile.convert(value or 0, Count, option)
         if max_lines is not None:
             settings = structs.replace(settings, max_lines=max_lines, lines_from="--max-lines")
         if max_bytes is not None:
@@ -131,7 +131,7 @@ def load(path: str) -> Settings:
 
 
 def find(folder: str, top: str | None, note: Callable[[str], None]) -> tuple[str, object] | None:
-    """The path and the unchecked table of the nearest settings at or above a folder, and no higher than `top`.
+    """The path and the unchecked table of the nearest settings from a folder up to `top`.
 
     `note` is told of each file that is looked for.
     """
@@ -172,7 +172,7 @@ def from_table(table: Any, path: str) -> Settings:
             raise CannotMeasure(f"{where}: override {number}: needs the key `max-lines` or `max-bytes`")
     folders = tuple(_folder(folder, f"{where}: recording-folders") for folder in written.recording_folders)
     return Settings(
-        **structs.asdict(written) | {"recording_folders": folders},
+        **structs.asdict(structs.replace(written, recording_folders=folders)),
         file=name,
         lines_from=f"max-lines in {name}" if "max-lines" in table else _DEFAULT,
         bytes_from=f"max-bytes in {name}" if "max-bytes" in table else _DEFAULT,
@@ -183,12 +183,17 @@ def _check_named_values(table: dict[str, Any], where: str) -> None:
     """msgspec does not say which key of a dict holds a bad value."""
     rules, matchers = table.get("rules"), table.get("matchers")
     for rule, level in rules.items() if isinstance(rules, dict) else ():
-        tomlfile.one_of(rule, tuple(DEFAULT_LEVELS), f"{where}: rules: the key")
-        tomlfile.one_of(level, get_args(Level), f"{where}: rules: {rule}")
+        _check_choice(rule, tuple(DEFAULT_LEVELS), f"{where}: rules: the key")
+        _check_choice(level, get_args(Level), f"{where}: rules: {rule}")
     for matcher, kind in matchers.items() if isinstance(matchers, dict) else ():
         if not matcher.replace("$", "_").isidentifier():
             raise CannotMeasure(f'{where}: matchers: the key must be a plain name, not "{matcher}"')
-        tomlfile.one_of(kind, get_args(MatcherKind), f"{where}: matchers: {matcher}")
+        _check_choice(kind, get_args(MatcherKind), f"{where}: matchers: {matcher}")
+
+
+def _check_choice(value: object, choices: tuple[str, ...], where: str) -> None:
+    if value not in choices:
+        raise CannotMeasure(f"{where}: {tomlfile.not_one_of(value, choices)}")
 
 
 def _check_patterns(patterns: tuple[str, ...], where: str) -> None:

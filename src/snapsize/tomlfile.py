@@ -79,6 +79,5 @@ def _in_toml_words(fault: str) -> str:
     return fault[0].lower() + fault[1:]
 
 
-def one_of(value: object, choices: tuple[str, ...], where: str) -> None:
-    if value not in choices:
-        raise CannotMeasure(f'{where}: must be one of {", ".join(choices)}, not "{value}"')
+def not_one_of(value: object, choices: tuple[str, ...]) -> str:
+    return f'must be one of {", ".join(choices)}, not "{value}"'
