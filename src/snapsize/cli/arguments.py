@@ -42,7 +42,7 @@ exit status: 0 passed, 1 findings, 2 could not measure
 
 class EarlyExit(Exception):
     def __init__(self, text: str) -> None:
-        self.outcome = Outcome(PASSED, text.encode())
+        self.outcome = Outcome(PASSED, text)
 
 
 class _Parser(ArgumentParser):

@@ -24,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Outcome:
-    text = _render(measuring.measure(options, options.paths), options.format)
-    return Outcome(PASSED, text.encode(), store=options.cache)
+    measured = measuring.measure(options, options.paths)
+    return Outcome(PASSED, _render(measured, options.format), store=measured.store if options.cache else None)
 
 
 def _render(measured: Run, name: str) -> str:

@@ -18,5 +18,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Outcome:
     if options.rule:
-        return Outcome(PASSED, manual.render_rule(RULES[options.rule], stdout_paint()).encode())
-    return Outcome(PASSED, manual.render_rules(RULES.values(), stdout_paint()).encode())
+        return Outcome(PASSED, manual.render_rule(RULES[options.rule], stdout_paint()))
+    return Outcome(PASSED, manual.render_rules(RULES.values(), stdout_paint()))

@@ -8,6 +8,7 @@ from snapsize.cli import measuring
 from snapsize.cli.outcome import FAILED, PASSED, Outcome
 from snapsize.cli.terminal import stdout_paint
 from snapsize.errors import CannotMeasure
+from snapsize.gate import Run
 from snapsize.model.finding import Report
 from snapsize.report.paint import PLAIN, Paint
 from snapsize.report.view import View
@@ -36,31 +37,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Outcome:
+    def measure() -> Run:
+        return measuring.measure(options, options.paths, base=options.base)
+
     if options.watch:
         from snapsize.cli.watch import watch
 
-        watch(
-            lambda: measuring.measure(options, options.paths, base=options.base),
-            lambda report: _deliver(report, options),
-        )
-    return _deliver(measuring.measure(options, options.paths, base=options.base).report, options)
+        watch(measure, lambda measured: _deliver(measured, options))
+    return _deliver(measure(), options)
 
 
-def _deliver(report: Report, options: Namespace) -> Outcome:
-    def render(name: str, paint: Paint) -> bytes:
+def _deliver(measured: Run, options: Namespace) -> Outcome:
+    report = measured.report
+
+    def render(name: str, paint: Paint) -> str:
         view = View(report.root, os.getcwd(), paint, measuring.repeated_arguments(options))
         text: str = import_module(f"snapsize.report.{name}").render(report, view)
-        return text.encode()
+        return text
 
     to_file = options.output is not None
     if to_file:
         _write(options.output, "wb", render(options.format, PLAIN))
     if options.format == "github" and (step_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_step_summary(report, step_summary)
+    repeatable = options.cache and not to_file and options.format != "github"
     return Outcome(
         FAILED if report.fails else PASSED,
         render("text" if to_file else options.format, stdout_paint()),
-        store=options.cache and not to_file and options.format != "github",
+        store=measured.store if repeatable else None,
     )
 
 
@@ -68,12 +72,12 @@ def _append_step_summary(report: Report, path: str) -> None:
     from snapsize.report import github
 
     used = os.path.getsize(path) if os.path.isfile(path) else 0
-    _write(path, "ab", github.step_summary(report, used).encode())
+    _write(path, "ab", github.step_summary(report, used))
 
 
-def _write(path: str, mode: str, content: bytes) -> None:
+def _write(path: str, mode: str, text: str) -> None:
     try:
         with open(path, mode) as file:
-            file.write(content)
+            file.write(text.encode())
     except OSError as error:
         raise CannotMeasure(f"{path}: cannot be written: {error.strerror}") from error

@@ -36,6 +36,4 @@ def run(options: Namespace) -> Outcome:
     totals = f"{right} of {count(len(cases), 'case')} right"
     if not options.names:
         totals += f"; {count(len(gaps), 'gap')} in the coverage of rules and runners"
-    return Outcome(
-        PASSED if passed else FAILED, sections(lines, gaps, [f"{verdict}{paint.end} {totals}."]).encode()
-    )
+    return Outcome(PASSED if passed else FAILED, sections(lines, gaps, [f"{verdict}{paint.end} {totals}."]))

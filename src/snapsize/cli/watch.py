@@ -20,11 +20,11 @@ _BURST_MS = 200
 _WAKE_MS = 200
 
 
-def watch(measure: Callable[[], Run], deliver: Callable[[Report], Outcome]) -> NoReturn:
-    """Ends on Ctrl-C or a closed pipe. Only the first scan's refusal ends it: a later one may be a half-made edit."""
+def watch(measure: Callable[[], Run], deliver: Callable[[Run], Outcome]) -> NoReturn:
+    """Only the first scan's refusal ends the watch: a later one may come from a half-made edit."""
     run = measure()
     shown: Report | str = run.report
-    _show(deliver(run.report))
+    _show(deliver(run))
     while True:
         folders = _folders(run)
         for changed in _changes(folders):
@@ -38,23 +38,23 @@ def watch(measure: Callable[[], Run], deliver: Callable[[Report], Outcome]) -> N
             # Writing a log or a report inside the tree is a change too, and must not start a loop.
             if run.report != shown or not changed.isdisjoint(_files_of(run.report)):
                 shown = run.report
-                _show(deliver(run.report))
+                _show(deliver(run))
             if _folders(run) != folders:
                 break
 
 
 def _show(outcome: Outcome) -> None:
     for stream, content in (
-        (sys.stdout, f"{START_LINE}\n".encode() + outcome.stdout),
+        (sys.stdout, f"{START_LINE}\n{outcome.stdout}"),
         (sys.stderr, outcome.stderr),
-        (sys.stdout, f"{END_LINE}\n".encode()),
+        (sys.stdout, f"{END_LINE}\n"),
     ):
-        stream.buffer.write(content)
-        stream.buffer.flush()
+        stream.write(content)
+        stream.flush()
 
 
 def _changes(folders: set[str]) -> Iterator[set[str]]:
-    """Each batch of changed paths. The first may be empty: it stands for whatever changed before the watch began."""
+    """Each batch of changed paths. The first may be empty: it stands for what changed before the watch."""
     batches = watchfiles.watch(
         *folders,
         watch_filter=None,

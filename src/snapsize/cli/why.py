@@ -41,7 +41,7 @@ def run(options: Namespace) -> Outcome:
         unseen = summary.coverage(measured.report, view.path)[1:]
         raise CannotMeasure("\n".join([f"{path}: holds no snapshot assertion and no recording", *unseen]))
     text = render_selection(selection, measured.report, view, measured.settings)
-    return Outcome(PASSED, text.encode(), store=options.cache)
+    return Outcome(PASSED, text, store=measured.store if options.cache else None)
 
 
 def _split(place: str) -> tuple[str, int | None]:

@@ -1,6 +1,6 @@
 """A report for a pull request comment or a step summary.
 
-Everything from the scanned tree goes in a code span, the one place where GitHub makes no link, mention or tag.
+Text from the scanned tree goes in code spans, the one place where GitHub makes no link, mention or tag.
 """
 
 import re

@@ -49,9 +49,10 @@ def closing(report: Report, view: View) -> list[list[str]]:
 
 
 def _fixed(report: Report, view: View) -> list[str]:
+    fixed = f"{view.paint.green}Fixed{view.paint.end}"
     # No line number: the place is in the base, and an editor must not list it as a problem.
     return [
-        f"{view.paint.green}Fixed{view.paint.end} in {view.path(f.location.path)} - {message(f, view)} [{f.rule}]"
+        f"{fixed} {f.rule} in {view.path(f.location.path)} - {message(f, view)}"
         for f in report.findings
         if f.status == "fixed"
     ]

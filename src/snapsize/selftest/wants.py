@@ -92,7 +92,7 @@ def _want(path: str, line: int, words: list[str]) -> Want:
 
 
 def _details(words: list[str], names: tuple[str, ...]) -> dict[str, str]:
-    details = {}
+    details: dict[str, str] = {}
     for word in words:
         name, equals, value = word.partition("=")
         if word in KINDS:
