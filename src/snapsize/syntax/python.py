@@ -1,0 +1,133 @@
+"""The front end for Python."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+from importlib.util import decode_source
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from snapsize.errors import Unreadable
+from snapsize.syntax.facts import Code, Fact, Opaque
+from snapsize.syntax.nodes import parts
+from snapsize.syntax.python_expressions import EXPRESSIONS
+from snapsize.syntax.python_statements import STATEMENTS
+from snapsize.syntax.source import Source
+
+_LOWERINGS = EXPRESSIONS | STATEMENTS
+_WALRUS = re.compile(rb"\s*:=")
+_ACCESS = rb"(?:\.\w++|\[(?>(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*)\])"
+_MUTATED = re.compile(
+    _ACCESS + rb"{0,8}(?:\.(?:append|extend|insert|remove|pop|popitem|clear|sort|reverse|update|setdefault"
+    rb"|add|discard|appendleft|extendleft|popleft|\w+_update|__[sd]e[tl]item__)\b"
+    rb"|" + _ACCESS + rb"[ \t]*+[-+*/%&|^@]{0,2}=(?!=))"
+)
+_MUTATOR = re.compile(rb"\b(?:del\s+|(?:setattr|delattr|setitem|shuffle|heappush|heappop|insort)\(\s*)\Z")
+_EXITS = re.compile(rb"return|break|continue|raise|yield|[sS]kip|xfail")
+_REBINDERS = {"global": "global_statement", "nonlocal": "nonlocal_statement", "del": "delete_statement"}
+_TARGET_LISTS = frozenset(("expression_list", "list", "parenthesized_expression", "tuple"))
+# Led by the quote, which is far rarer than the letters of a prefix.
+_FORMATTED = re.compile(
+    rb"""["'](?<=[fFtTrR].)(?:(?<!\w..)(?<=[fFtT].)|(?<!\w...)(?<=[fFtT][rR].|[rR][fFtT].))"""
+)
+_IS_CALL = re.compile(rb"Is(?=\s*\()")
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_python.language()))
+
+
+def parse(data: bytes) -> Python:
+    """Raises Unreadable for a file that Python itself could not decode."""
+    try:
+        data = decode_source(data).encode()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"it is not valid {error.encoding}", line) from None
+    except (SyntaxError, ValueError, LookupError) as error:
+        raise Unreadable(f"it cannot be decoded: {error}") from None
+    tree = _parser().parse(data)
+    if not tree.root_node.has_error:
+        return Python(data, tree)
+
+    from snapsize.syntax.python_repair import repaired
+
+    try:
+        return Python(data, _parser().parse(repaired(data)))
+    except Unreadable as fault:
+        return Python(data, tree, (fault.line, fault.cause))
+
+
+class Python(Source):
+    text_nodes = frozenset(("string_content",))
+    statement_lists = frozenset(("module", "block"))
+
+    def _lower(self, node: Node) -> Fact:
+        lowering = _LOWERINGS.get(node.type)
+        if lowering is None:
+            return Opaque([self._code(child) for child in parts(node)])
+        return lowering(self, node)
+
+    def _outer(self, start: int, end: int, kind: str) -> Node | None:
+        """The parent of the token at this span, if the token is of this kind and not part of some text."""
+        token = self._root.descendant_for_byte_range(start, end)
+        return token.parent if token and token.type == kind and token.end_byte >= end else None
+
+    @cached_property
+    def _rebindings(self) -> dict[str, list[int]]:
+        """Where each name is listed by `global`, `nonlocal` or `del`."""
+        places: dict[str, list[int]] = {}
+        for word, kind in _REBINDERS.items():
+            for at in self.occurrences(word):
+                statement = self._outer(at, at + len(word), word)
+                pending = parts(statement) if statement and statement.type == kind else []
+                while pending:
+                    node = pending.pop()
+                    if node.type == "identifier":
+                        places.setdefault(self._name(node), []).append(at)
+                    elif node.type in _TARGET_LISTS:
+                        pending += parts(node)
+        return places
+
+    def is_rebound(self, name: str, start: int, end: int) -> bool:
+        length = len(name.encode())
+        return any(start <= at < end for at in self._rebindings.get(name, ())) or any(
+            _WALRUS.match(self.data, at + length) and self._outer(at, at + length, "identifier")
+            for at in self.occurrences_within(name, start, end)
+        )
+
+    def is_mutated(self, name: str, start: int, end: int) -> bool:
+        data, length = self.data, len(name.encode())
+        return any(
+            _MUTATED.match(data, at + length) or _MUTATOR.search(data, max(0, at - 40), at)
+            for at in self.occurrences_within(name, start, end)
+        )
+
+    def may_exit(self, code: Code) -> bool:
+        return _EXITS.search(self.data, code.start, code.end) is not None
+
+    def computed_parts(self, code: Code) -> list[Code]:
+        """The outermost interpolated strings and calls of `Is` within the span, in order."""
+        found = [
+            string
+            for quote in _FORMATTED.finditer(self.data, code.start, code.end)
+            if (string := self._outer(*quote.span(), "string_start"))
+            and any(child.type == "interpolation" for child in string.named_children)
+        ]
+        for name in _IS_CALL.finditer(self.data, code.start, code.end):
+            node = self._outer(*name.span(), "identifier")
+            callee = node and node.child_by_field_name(
+                "attribute" if node.type == "attribute" else "function"
+            )
+            if node and callee and callee.byte_range == name.span():
+                call = node.parent if node.type == "attribute" else node
+                if call and call.type == "call":
+                    found.append(call)
+        outermost: list[Code] = []
+        for node in sorted(found, key=lambda node: (node.start_byte, -node.end_byte)):
+            if not outermost or node.start_byte >= outermost[-1].end:
+                outermost.append(self._code(node))
+        return outermost
