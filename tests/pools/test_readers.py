@@ -211,6 +211,15 @@ def test_old_and_hand_edited_exports():
     assert ([entry.line for entry in pool.entries], pool.damage) == ([1, 3, 7], None)
 
 
+def test_the_first_fault_does_not_depend_on_chunk_size():
+    data = f"{JEST}exports[`a`] = `{'x' * 9000}${{y}}{'x' * 30}"
+    assert {read(exports, data, step).damage.cause for step in (1, 100, 10_000)} == {
+        read(exports, data + "`;").damage.cause
+    }
+    early = data + "x" * 300
+    assert read(exports, early, 1) == read(exports, early)
+
+
 def test_old_amber():
     pool = read(amber, "# name: a\n  '\n    x\n  '\n---\n# name: b\n  1\n---\n")
     assert (sizes(pool), pool.damage, pool.header) == ([("a", 3, 7), ("b", 1, 1)], None, "# name: a")
@@ -219,6 +228,11 @@ def test_old_amber():
 def test_ava_labels_may_repeat_or_span_lines():
     pool = read(ava, AVA + "\n\n## t\n\n> a\n> b\n\n    1\n\n> a\nb\n\n    2\n\n    3\n\n## none\n\n")
     assert (sizes(pool), pool.damage) == ([("t > a\nb", 1, 1), ("t > a\nb", 3, 4)], None)
+
+
+def test_an_old_ava_id_is_a_key():
+    pool = read(ava, AVA + "\n\n## fixed id\n\n    {\n    }\n\n## t\n\n> a\n\n    1")
+    assert (sizes(pool), pool.damage) == ([("fixed id", 2, 3), ("t > a", 1, 1)], None)
 
 
 def test_a_file_snapshot_exposes_its_path():

@@ -14,6 +14,7 @@ _PARAGRAPH = re.compile(rb"(?>(?:\n[^\n]++)*)(?=\n\n)")
 _MARGIN_TEXT = re.compile(rb"\n\n?[^ \n]")
 _FENCE = re.compile(rb"\n\n(`{3,})[^`\n]*+(?=\n)")
 _INDENT = b"    "
+_INDENTED = b"\n\n" + _INDENT
 
 
 def read(chunks: Iterator[bytes]) -> Pool:
@@ -29,6 +30,9 @@ def _parse(stream: Stream) -> None:
             reported = True
         elif text.startswith(b"## ") and reported:
             title = text[3:] + _rest_of_paragraph(stream)
+            # Before AVA 4, a snapshot could have an id, which stood as a heading with no label.
+            if stream.peek(len(_INDENTED)) == _INDENTED:
+                stream.add(title, line, _value(stream, line), unique=False)
         elif text.startswith(b">") and title is not None:
             lines = (text + _rest_of_paragraph(stream)).split(b"\n")
             label = b"\n".join(each.removeprefix(b">").removeprefix(b" ") for each in lines)
@@ -44,8 +48,8 @@ def _rest_of_paragraph(stream: Stream) -> bytes:
 
 
 def _value(stream: Stream, line: int) -> Measure:
-    start = stream.peek(6)
-    if start == b"\n\n" + _INDENT:
+    start = stream.peek(len(_INDENTED))
+    if start == _INDENTED:
         stream.take(stream.at + 1)
         return stream.block(_MARGIN_TEXT, _INDENT)
     if not start.startswith(b"\n\n```") or not (opening := stream.match(_FENCE)):

@@ -75,6 +75,8 @@ def _value(stream: Stream, quote: bytes, line: int) -> Measure:
         if len(buffer) - start > 2 * MARGIN:
             _add(stream, _between_escapes(buffer, start, len(buffer) - MARGIN), quote, tally)
         if not stream.fill():
+            # The first fault must not depend on where the chunks were cut.
+            _add(stream, len(buffer), quote, tally)
             raise Unreadable("the file ends inside this entry", line)
 
 
