@@ -35,19 +35,15 @@ class PathPatterns:
 
 def matching(glob: str, paths: Iterable[str]) -> list[str]:
     """The paths that the glob matches from end to end. Raises ValueError as `PathPatterns` does."""
-    regex = _compile(glob, glob.removesuffix("**") + "**/*" if _ends_in_any(glob) else glob, r"\Z")
+    regex = _compile(glob, glob, r"\Z")
     return [path for path in paths if regex.match(path + "/")]
-
-
-def _ends_in_any(glob: str) -> bool:
-    return glob == "**" or glob.endswith("/**")
 
 
 def _gitignore_pattern(pattern: str) -> tuple[re.Pattern[str], bool]:
     glob = pattern.removeprefix("!")
     if not glob.endswith("\\ "):
         glob = glob.rstrip(" ")
-    only_folders = glob.endswith("/") or _ends_in_any(glob)
+    only_folders = glob.endswith("/")
     glob = glob.removesuffix("/")
     if not glob:
         raise ValueError(f'the pattern "{pattern}" is empty')
@@ -60,6 +56,8 @@ def _compile(written: str, glob: str, ending: str) -> re.Pattern[str]:
     """A regex for a path with `/` appended, so that every component ends alike."""
     if len(glob) > _LONGEST_PATTERN:
         raise ValueError(f"a pattern is longer than {_LONGEST_PATTERN} characters")
+    if glob.rpartition("/")[2] == "**":
+        glob += "/*"
     runs = [""]
     try:
         for component in glob.split("/"):

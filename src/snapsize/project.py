@@ -67,7 +67,8 @@ def locate(paths: Sequence[str], cwd: str, config: str | None) -> Project:
     consulted = [os.path.join(cwd, path) for path in given]
     targets = [_resolved(path, cwd) for path in given]
     start = os.path.commonpath([path if os.path.isdir(path) else os.path.dirname(path) for path in targets])
-    top = top_level(start)
+    # The usual case is settled without starting git.
+    top = start if os.path.lexists(os.path.join(start, ".git")) else top_level(start)
     found = settings.find(start, top, consulted.append)
     root = os.path.dirname(found[0]) if found else top or _root_without_git(start, targets, cwd)
     if config is not None:

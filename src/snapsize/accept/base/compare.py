@@ -33,7 +33,6 @@ def compare(
         structs.replace(finding, status="fixed")
         for finding, item in zip(baseline.findings, then, strict=True)
         if item not in kept
-        and "unseen" not in (tree.presence(item.path), tree.presence(finding.location.path))
     ]
     return in_order(judged + fixed) if fixed else judged
 
