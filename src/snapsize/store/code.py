@@ -10,7 +10,7 @@ from snapsize.tree.observed import LOADED_NS, Observed, is_settled, signature
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _LIBRARIES = os.path.dirname(os.path.dirname(os.path.abspath(msgspec.__file__)))
-_LIBRARY_NAMES = ("libcst-", "msgspec-", "pathspec-", "tree_sitter")
+_LIBRARY_NAMES = ("libcst-", "msgspec-", "tree_sitter")
 
 
 def code_stamp() -> bytes:

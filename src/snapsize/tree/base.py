@@ -11,11 +11,11 @@ from xxhash import xxh3_64, xxh3_64_intdigest
 from snapsize import limits
 from snapsize.errors import Unreadable
 from snapsize.model.inventory import Unseen
+from snapsize.tree.observed import LINK_HOPS
 from snapsize.tree.protocol import Presence
 
 CHUNK_BYTES = 1024 * 1024
 KEPT_BYTES = 80 * 1024 * 1024
-LINK_HOPS = 40
 ABSENT = "no such file"
 OUTSIDE = "it lies outside the project root"
 

@@ -1,22 +1,13 @@
-"""Name the files of a working tree: through git, or by a walk that follows the same ignore rules."""
+"""Ask git to name the files of a working tree."""
 
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from snapsize import limits
-from snapsize.errors import CannotMeasure
 from snapsize.model.inventory import Unseen
 from snapsize.tree.git import Repository
 from snapsize.tree.names import Names
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_NEVER_WALKED = frozenset((b".git", b".hg", b".svn", b"node_modules"))
-_ENVIRONMENT_MARKERS = frozenset((b"pyvenv.cfg", b"conda-meta"))
 _MOST_PATHSPECS = 100
-SUBMODULE_MODE = "160000"
+_SUBMODULE_MODE = "160000"
 
 
 class Candidates:
@@ -25,8 +16,8 @@ class Candidates:
     def __init__(self) -> None:
         self.tracked: list[str] = []
         self.untracked: list[str] = []
-        self.unchecked: set[str] = set()
-        """Tracked files that git has been told not to compare with the disk."""
+        self.unchecked: dict[str, tuple[str, str]] = {}
+        """The mode and blob of each tracked file that git has been told not to compare with the disk."""
         self.sparse: set[str] = set()
         self.unseen: list[Unseen] = []
         self.folders: list[str] = []
@@ -50,13 +41,14 @@ class GitLister:
             header, _, path = record.partition("\t")
             if header.startswith("H 10"):
                 found.tracked.append(path)
-            elif header[2:8] == SUBMODULE_MODE:
+            elif header[2:8] == _SUBMODULE_MODE:
                 found.unseen.append(Unseen("submodule", path))
             else:
                 found.tracked.append(path)
-                if header[0] != "H":
-                    found.unchecked.add(path)
-                if header[0] in "Ss":
+                flag, mode, blob, _ = header.split(" ")
+                if flag in "hSs":
+                    found.unchecked[path] = (mode, blob)
+                if flag in "Ss":
                     found.sparse.add(path)
         return found
 
@@ -97,59 +89,16 @@ def untracked_folders(
         below = []
         for folder in level:
             if folder not in closed and os.path.basename(folder) != b".git":
-                entries = _entries(root + folder) or []
+                entries = entries_of(root + folder) or []
                 below += [os.path.join(folder, e.name) for e in entries if e.is_dir(follow_symlinks=False)]
         ignored = repository.ignored(below) if below else set()
         level = [folder for folder in below if folder not in ignored]
     return found
 
 
-def walk(root: bytes, names: Names, look: Callable[[bytes], object]) -> Candidates:
-    found = Candidates()
-    pending: list[tuple[str, list[tuple[int, GitIgnoreSpec]]]] = [("", [])]
-    while pending:
-        folder, rules = pending.pop()
-        native = root + names.raw(folder)
-        look(native)
-        entries = _entries(native)
-        if entries is None:
-            found.unseen.append(Unseen("unreadable", folder[:-1] or "."))
-            continue
-        if folder and any(entry.name in _ENVIRONMENT_MARKERS for entry in entries):
-            continue
-        for entry in entries:
-            if entry.name == b".gitignore" and entry.is_file(follow_symlinks=False):
-                look(entry.path)
-                rules = [(len(folder), _read_rules(entry.path, folder + ".gitignore")), *rules]
-        for entry in entries:
-            if entry.name in _NEVER_WALKED:
-                continue
-            is_folder = entry.is_dir(follow_symlinks=False)
-            path = folder + names.text(entry.name) + "/" * is_folder
-            verdicts = (spec.check_file(path[start:]).include for start, spec in rules)
-            if next((verdict for verdict in verdicts if verdict is not None), False):
-                continue
-            if is_folder:
-                pending.append((path, rules))
-            else:
-                found.untracked.append(path)
-    return found
-
-
-def _entries(folder: bytes) -> list[os.DirEntry[bytes]] | None:
+def entries_of(folder: bytes) -> list[os.DirEntry[bytes]] | None:
     try:
         with os.scandir(folder) as entries:
             return list(entries)
     except OSError:
         return None
-
-
-def _read_rules(native: bytes, path: str) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    try:
-        with open(native, encoding="utf-8-sig", errors="backslashreplace") as file:
-            text = file.read(limits.SETTINGS_BYTES)
-    except OSError as error:
-        raise CannotMeasure(f"{path}: {error.strerror}") from None
-    return GitIgnoreSpec.from_lines(text.split("\n"))

@@ -31,6 +31,10 @@ class Names:
             return b"/".join(self._spelled.get(part) or _encode(part) for part in path.split("/"))
         return _encode(path)
 
+    def raw_all(self, prefix: bytes, paths: list[str]) -> list[bytes]:
+        """For paths that came from `text` or `records`."""
+        return [prefix + raw for raw in map(self.raw if self._spelled else str.encode, paths)]
+
 
 def _encode(text: str) -> bytes:
     return text.encode(errors="surrogatepass")

@@ -11,6 +11,7 @@ Signature = tuple[int, int, int, int, int]
 """Mode, size, mtime, ctime and inode. Where `lstat` fails: zero, the error number and zeros."""
 
 LOADED_NS = time.time_ns()
+LINK_HOPS = 40
 FINE_TICK_NS = 20_000_000
 COARSE_TICK_NS = 2_100_000_000
 
@@ -49,17 +50,20 @@ class Observed:
             found = self.signatures[path] = signature(path)
         return found
 
+    def look_all(self, paths: list[bytes]) -> list[Signature]:
+        return list(map(self.signatures.setdefault, paths, map(signature, paths)))
+
     def watch(self, path: str | bytes) -> None:
-        """Note a path that is opened by name, so that links on the way to it count as well."""
+        """Note a path that is opened by name, so that whatever it links to counts as well."""
         native = os.fsencode(path)
-        if S_ISLNK(self.look(native)[0]):
-            try:
-                target = os.path.join(os.path.dirname(native), os.readlink(native))
-            except OSError:
-                self.repeatable = False
+        for _ in range(LINK_HOPS):
+            if not S_ISLNK(self.look(native)[0]):
                 return
-            if target not in self.signatures:
-                self.watch(target)
+            try:
+                native = os.path.join(os.path.dirname(native), os.readlink(native))
+            except OSError:
+                break
+        self.repeatable = False
 
     def merge(self, signatures: dict[bytes, Signature], repeatable: bool) -> None:
         """Take in what another process saw."""

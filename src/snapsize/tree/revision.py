@@ -3,20 +3,18 @@
 import shlex
 from collections.abc import Iterator
 from functools import cached_property
-from stat import S_IFDIR, S_IFLNK, S_IFREG, S_ISREG
+from stat import S_IFDIR, S_IFLNK, S_IFREG
 
 from snapsize.errors import CannotMeasure, Unreadable
 from snapsize.model.finding import TreeState
-from snapsize.model.inventory import Unseen
 from snapsize.tree.base import BaseTree, Listing, folders_of, lineage
 from snapsize.tree.blobs import Blobs, MissingBlob
-from snapsize.tree.candidates import SUBMODULE_MODE
 from snapsize.tree.merge_base import merge_base, repository_of
 from snapsize.tree.working import WorkingTree
 
 __all__ = ["RevisionTree", "merge_base"]
 
-_LINK_MODE = "120000"
+_MODES = {"100644": S_IFREG, "100755": S_IFREG, "120000": S_IFLNK}
 _DIFF = ("diff-index", "-z", "--relative", "--ignore-submodules=all")
 
 
@@ -29,8 +27,7 @@ class RevisionTree(BaseTree):
         self.commit = commit
         self._repository = repository_of(working)
         self._blobs = Blobs(working.root)
-        self._entries = self._repository.start("ls-tree", "-r", "-z", commit)
-        self._differences = self._repository.compare(*_DIFF, "--name-only", commit, "--")
+        self._differences = self._repository.compare(*_DIFF, "--raw", "--no-renames", commit, "--")
         self._modes: dict[str, int] = {}
         self._objects: dict[str, str] = {}
         """The blob of each path that the working tree cannot serve."""
@@ -114,26 +111,29 @@ class RevisionTree(BaseTree):
 
     def _list(self) -> Listing:
         working = self.working
-        on_disk = working.listing.files
         listing = Listing()
         # What the working tree cannot show is left out here too, or its findings would look fixed.
-        sparse = {unseen.path for unseen in working.unseen() if unseen.reason == "sparse"}
-        changed = {*working.names.records(self._differences.output()), *working.candidates.unchecked}
-        for record in working.names.records(self._entries.output()):
-            header, _, path = record.partition("\t")
-            if header.startswith(SUBMODULE_MODE):
-                listing.unseen.append(Unseen("submodule", path))
-            elif path in sparse:
-                listing.unseen.append(Unseen("sparse", path))
-            elif header.startswith(_LINK_MODE):
-                self._modes[path] = S_IFLNK
-                self._objects[path] = header.rpartition(" ")[2]
-                listing.links.add(path)
+        listing.unseen = [unseen for unseen in working.unseen() if unseen.reason in ("sparse", "submodule")]
+        modes = dict.fromkeys(working.paths, S_IFREG) | dict.fromkeys(working.listing.links, S_IFLNK)
+        for path in working.candidates.untracked:
+            modes.pop(path, None)
+        fields = working.names.records(self._differences.output())
+        differing = dict(working.candidates.unchecked)
+        for header, path in zip(fields[::2], fields[1::2], strict=True):
+            mode, _, blob, *_ = header[1:].split(" ")
+            differing[path] = (mode, blob)
+        hidden = {unseen.path for unseen in listing.unseen if unseen.reason == "sparse"}
+        for path, (mode, blob) in differing.items():
+            if mode in _MODES and path not in hidden:
+                modes[path] = _MODES[mode]
+                self._objects[path] = blob
             else:
-                self._modes[path] = S_IFREG
-                if path in changed or path not in on_disk or not S_ISREG(working.signature(path)[0]):
-                    self._objects[path] = header.rpartition(" ")[2]
-        listing.files = dict.fromkeys(sorted(self._modes))
+                modes.pop(path, None)
+        self._modes = modes
+        listing.links = {path for path in (*working.listing.links, *differing) if modes.get(path) == S_IFLNK}
+        listing.files = dict.fromkeys(sorted(modes))
+        same = (working.digests.keys() & modes.keys()).difference(differing, listing.links, working.faults)
+        self.digests |= {path: working.digests[path] for path in same}
         return listing
 
     @cached_property

@@ -11,7 +11,7 @@ from snapsize.model.finding import TreeState
 from snapsize.model.inventory import Unseen
 from snapsize.tree import git_inputs
 from snapsize.tree.base import ABSENT, CHUNK_BYTES, BaseTree, Listing, folders_of, lineage
-from snapsize.tree.candidates import Candidates, GitLister, untracked_folders, walk
+from snapsize.tree.candidates import Candidates, GitLister, untracked_folders
 from snapsize.tree.git import Command, find_repository
 from snapsize.tree.names import Names
 from snapsize.tree.observed import Observed, Signature, is_settled
@@ -64,7 +64,7 @@ class WorkingTree(BaseTree):
         return self._state
 
     def mode(self, real: str) -> int:
-        mode, cause = self.signature(real)[:2]
+        mode, cause = self._signature(real)[:2]
         if mode or cause in _NOT_THERE:
             return mode
         raise Unreadable(os.strerror(cause).lower())
@@ -76,7 +76,7 @@ class WorkingTree(BaseTree):
             raise self._unreadable(error) from None
 
     def real_size(self, real: str) -> int:
-        return self.signature(real)[1]
+        return self._signature(real)[1]
 
     def observe_listing(self) -> None:
         """Add what the listing and the state depend on, beyond the files and folders already looked at."""
@@ -104,6 +104,8 @@ class WorkingTree(BaseTree):
     def _list(self) -> Listing:
         listing = Listing()
         if self.repository is None:
+            from snapsize.tree.walk import walk
+
             found = walk(self._native_root, self.names, self.observed.look)
             present = self._existing(found.untracked, listing)
         else:
@@ -116,7 +118,7 @@ class WorkingTree(BaseTree):
             replaced = [path for path in gone if S_ISDIR(self._signatures.get(path, (0,))[0])]
             lister.add_untracked(found, replaced)
             present += self._existing(found.untracked, listing)
-            self._plainly_dirty = bool(found.untracked or gone - found.unchecked)
+            self._plainly_dirty = bool(found.untracked or gone.difference(found.unchecked))
             if not self._plainly_dirty:
                 self._status = self._start_status()
         self.candidates = found
@@ -126,13 +128,14 @@ class WorkingTree(BaseTree):
 
     def _outside_links(self, tracked: list[str]) -> list[str]:
         """Leave out files whose folder has become a link: git counts them as deleted."""
-        links = {folder for folder in self._folders if S_ISLNK(self.signature(folder)[0])}
+        links = {folder for folder in self._folders if S_ISLNK(self._signature(folder)[0])}
         return [path for path in tracked if links.isdisjoint(lineage(path))] if links else tracked
 
     def _existing(self, paths: list[str], listing: Listing) -> list[str]:
         present = []
-        for path in paths:
-            stamp = self.signature(path)
+        stamps = self.observed.look_all(self.names.raw_all(self._native_root, paths))
+        self._signatures.update(zip(paths, stamps, strict=True))
+        for path, stamp in zip(paths, stamps, strict=True):
             mode = stamp[0]
             if S_ISREG(mode):
                 present.append(path)
@@ -158,14 +161,14 @@ class WorkingTree(BaseTree):
     def _native(self, real: str) -> bytes:
         return self._native_root + self.names.raw(real)
 
-    def signature(self, real: str) -> Signature:
+    def _signature(self, real: str) -> Signature:
         stamp = self._signatures.get(real)
         if stamp is None:
             stamp = self._signatures[real] = self.observed.look(self._native(real))
         return stamp
 
     def _real_digest(self, real: str) -> int:
-        stamp = self.signature(real)
+        stamp = self._signature(real)
         known = self.memory.get(real)
         if known is not None and known[0] == stamp:
             return known[1]
@@ -174,7 +177,7 @@ class WorkingTree(BaseTree):
         return digest
 
     def remember(self, real: str, digest: int) -> None:
-        entry = (self.signature(real), digest)
+        entry = (self._signature(real), digest)
         if self.memory.get(real) != entry and is_settled(entry[0], self.observed.started_ns):
             self.learned[real] = entry
 
