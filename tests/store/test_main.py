@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from trees import repository, settle, write
 
 import snapsize
 from snapsize.store import replay
-from trees import repository, settle, write
 
 # Stands in for the command line, which a replay must not even import.
 COMMAND = """

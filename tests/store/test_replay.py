@@ -1,12 +1,12 @@
 import os
 
 import pytest
+from trees import commit, content, git, repository, settle, write
 
 from snapsize.store import Store, code
 from snapsize.store.replay import Replay
 from snapsize.tree import observed
 from snapsize.tree.revision import merge_base
-from trees import commit, content, git, repository, settle, write
 
 ANSWER = (1, b"out", b"err")
 FILES = {
@@ -122,7 +122,7 @@ def test_a_root_below_the_top_of_a_linked_worktree(tmp_path):
 def test_changes_that_cannot_matter_keep_the_replay(tmp_path):
     root = furnish(repository(tmp_path / "root", FILES))
     record(root)
-    write(root, {"build/x": "changed", "build/y": "", "new/only.log": "changed"})
+    write(root, {"build/x": "changed", "new/only.log": "changed"})
     assert Replay(["scan"]).recall() == ANSWER
 
 

@@ -69,6 +69,22 @@ def test_an_edit_that_git_was_told_to_overlook_is_not_in_the_base(tmp_path, flag
     assert contents(base_of(write(root, {"a.js": "newer"}))) == {"a.js": b"old"}
 
 
+def test_ignored_files_show_through_but_never_from_outside(tmp_path):
+    root = repository(tmp_path / "root", {".gitignore": "*.log", "src/a.js": "a"})
+    shutil.rmtree(root / "src")
+    (root / "src").symlink_to(write(tmp_path / "outside", {"secret": "secret"}))
+    base = base_of(write(root, {".gitignore": "*.log\nsrc", "a.log": "log"}))
+    assert (base.presence("a.log"), content(base, "a.log")) == ("ignored", b"log")
+    assert (content(base, "src/a.js"), content(base, "src/secret")) == (b"a", "no such file")
+
+
+def test_a_link_is_followed_as_the_commit_had_it(tmp_path):
+    (write(tmp_path, {"a": "first", "b": "second"}) / "link").symlink_to("a")
+    repository(tmp_path, {})
+    apply(tmp_path, [("link", "link", "b"), ("one", "a", "")])
+    assert contents(base_of(tmp_path)) == {"a": b"first", "b": b"second", "link": b"first"}
+
+
 def test_in_the_middle_of_a_conflict(tmp_path):
     root = repository(tmp_path, {"a.js": "old", "b.js": "old"})
     git(root, "branch", "other")

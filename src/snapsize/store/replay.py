@@ -18,6 +18,8 @@ _VARIABLES = (
     *("TERM", "COLORTERM", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "TTY_", "COLUMNS"),
 )
 _FIRST_SUSPECTS = 64
+_PLAIN_FORMAT = 2
+"""Later versions of marshal spend time on finding shared objects."""
 
 
 class Replay:
@@ -34,19 +36,22 @@ class Replay:
         content = folder.load(self._path, self._stamp)
         if content is None:
             return None
-        paths, signatures, answer = marshal.loads(content)
-        for path, expected in zip(paths, signatures, strict=True):
-            if signature(path) != expected:
-                return None
-        status, stdout, stderr = answer
+        parts, (status, stdout, stderr) = marshal.loads(content)
+        for part in parts:
+            paths, signatures = marshal.loads(part)
+            for path, expected in zip(paths, signatures, strict=True):
+                if signature(path) != expected:
+                    return None
         return status, stdout, stderr
 
     def keep(self, observed: Observed, answer: Answer) -> None:
-        signatures = observed.signatures
-        # What changed last is likely to change next, and finding that first makes a miss cheap.
-        latest = sorted(signatures, key=lambda path: signatures[path][3])[-_FIRST_SUSPECTS:]
-        ordered = {path: signatures[path] for path in latest} | signatures
-        folder.save(self._path, self._stamp, marshal.dumps((list(ordered), list(ordered.values()), answer)))
+        paths, signatures = list(observed.signatures), list(observed.signatures.values())
+        # What changed last is likely to change next, and looking there first makes a miss cheap.
+        changed = [stamp[3] for stamp in signatures]
+        latest = sorted(range(len(paths)), key=changed.__getitem__)[-_FIRST_SUSPECTS:]
+        suspects = ([paths[number] for number in latest], [signatures[number] for number in latest])
+        parts = [marshal.dumps(part, _PLAIN_FORMAT) for part in (suspects, (paths, signatures))]
+        folder.save(self._path, self._stamp, marshal.dumps((parts, answer)))
 
 
 def _terminal_width(descriptor: int) -> int | None:

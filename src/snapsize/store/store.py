@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from msgspec import Raw, Struct, msgpack
 from xxhash import xxh3_128_digest
 
+from snapsize.errors import CannotMeasure
 from snapsize.store import workers
 from snapsize.store.code import observe_code
 from snapsize.store.search import Search
@@ -83,11 +84,15 @@ class Store:
         """Signatures that stand for everything that the run saw, or None if there are none that do."""
         if not self._enabled or self._working is None:
             return None
-        self._observed.watch(self.root)
-        observe_code(self._observed)
         if not self._observed.is_proof():
             return None
-        self._working.observe_listing()
+        try:
+            self._observed.watch(self.root)
+            observe_code(self._observed)
+            self._working.observe_listing()
+        except (CannotMeasure, OSError):
+            # The answer is already out, and only its replay is lost.
+            return None
         return self._observed if self._observed.is_proof() else None
 
     def search(self, tree: Tree, paths: Sequence[str], words: Sequence[bytes]) -> dict[bytes, list[str]]:

@@ -129,12 +129,12 @@ class BaseTree(ABC):
     def size(self, path: str) -> int:
         """Zero for a file that cannot be read."""
         try:
-            return self.real_size(self._file(path))
+            return self.real_size(path if path in self._kept else self._file(path))
         except Unreadable:
             return 0
 
     def read(self, path: str, limit: int) -> bytes:
-        return self.real_read(self._file(path), limit)
+        return self.real_read(path if path in self._kept else self._file(path), limit)
 
     def chunks(self, path: str) -> Iterator[bytes]:
         return self.real_chunks(self._file(path))

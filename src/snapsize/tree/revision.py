@@ -3,7 +3,8 @@
 import shlex
 from collections.abc import Iterator
 from functools import cached_property
-from stat import S_IFDIR, S_IFLNK, S_IFREG
+from itertools import islice
+from stat import S_IFDIR, S_IFLNK, S_IFREG, S_ISDIR
 
 from snapsize.errors import CannotMeasure, Unreadable
 from snapsize.model.finding import TreeState
@@ -15,6 +16,7 @@ from snapsize.tree.working import WorkingTree
 __all__ = ["RevisionTree", "merge_base"]
 
 _MODES = {"100644": S_IFREG, "100755": S_IFREG, "120000": S_IFLNK}
+_LINK_BYTES = 4096
 _DIFF = ("diff-index", "-z", "--relative", "--ignore-submodules=all")
 
 
@@ -64,13 +66,15 @@ class RevisionTree(BaseTree):
         if real in self._folders:
             return S_IFDIR
         working = self.working
-        if working.has(real) or not working.listing.links.isdisjoint(lineage(real)):
+        if working.has(real) or real in working.listing.links:
             return 0
-        return working.mode(real)
+        # A folder of this commit may be a link on the disk.
+        folders = list(lineage(real))[:0:-1]
+        return working.mode(real) if all(S_ISDIR(working.mode(folder)) for folder in folders) else 0
 
     def link_target(self, real: str) -> str:
         if real in self._objects:
-            return self.working.names.text(self.real_read(real, 4096))
+            return self.working.names.text(b"".join(islice(self._stream(real), 2))[:_LINK_BYTES])
         return self.working.link_target(real)
 
     def real_size(self, real: str) -> int:

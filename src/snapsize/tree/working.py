@@ -167,10 +167,16 @@ class WorkingTree(BaseTree):
             stamp = self._signatures[real] = self.observed.look(self._native(real))
         return stamp
 
+    def digest(self, path: str) -> int:
+        known = self.memory.get(path)
+        # Most files of a warm scan end here, before any link is looked for.
+        if known is not None and known[0] == self._signatures.get(path):
+            return self.digests.setdefault(path, known[1])
+        return super().digest(path)
+
     def _real_digest(self, real: str) -> int:
-        stamp = self._signature(real)
         known = self.memory.get(real)
-        if known is not None and known[0] == stamp:
+        if known is not None and known[0] == self._signature(real):
             return known[1]
         digest = self._hash(real)
         self.remember(real, digest)
