@@ -25,7 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Outcome:
     measured = measuring.measure(options, options.paths)
-    return Outcome(PASSED, _render(measured, options.format), store=measured.store if options.cache else None)
+    return Outcome(
+        PASSED, _render(measured, options.format), store=measuring.replay_source(measured, options)
+    )
 
 
 def _render(measured: Run, name: str) -> str:

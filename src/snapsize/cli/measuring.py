@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from snapsize import gate
 from snapsize.cli.arguments import whole_number
 from snapsize.cli.progress import ProgressBar
+from snapsize.store import Store
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -54,6 +55,10 @@ def measure(
         return gate.run(request)
     with ProgressBar() as bar:
         return gate.run(request, bar.update)
+
+
+def replay_source(measured: gate.Run, options: Namespace) -> Store | None:
+    return measured.store if options.cache else None
 
 
 def repeated_arguments(options: Namespace) -> tuple[str, ...]:

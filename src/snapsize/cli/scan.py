@@ -52,7 +52,7 @@ def _deliver(measured: Run, options: Namespace) -> Outcome:
 
     def render(name: str, paint: Paint) -> str:
         view = View(report.root, os.getcwd(), paint, measuring.repeated_arguments(options))
-        text: str = import_module(f"snapsize.report.{name}").render(report, view)
+        text: str = import_module(f"snapsize.report.{name}").render(_located(measured, name), view)
         return text
 
     to_file = options.output is not None
@@ -60,12 +60,21 @@ def _deliver(measured: Run, options: Namespace) -> Outcome:
         _write(options.output, "wb", render(options.format, PLAIN))
     if options.format == "github" and (step_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_step_summary(report, step_summary)
-    repeatable = options.cache and not to_file and options.format != "github"
+    repeatable = not to_file and options.format != "github"
     return Outcome(
         FAILED if report.fails else PASSED,
         render("text" if to_file else options.format, stdout_paint()),
-        store=measured.store if repeatable else None,
+        store=measuring.replay_source(measured, options) if repeatable else None,
     )
+
+
+def _located(measured: Run, format_name: str) -> Report:
+    report = measured.report
+    if format_name != "sarif" or report.base is None:
+        return report
+    from snapsize.cli.changed_lines import at_changed_lines
+
+    return at_changed_lines(report, measured.store.working_tree(), report.base)
 
 
 def _append_step_summary(report: Report, path: str) -> None:

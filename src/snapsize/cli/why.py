@@ -11,7 +11,6 @@ from snapsize.cli.terminal import stdout_paint
 from snapsize.errors import CannotMeasure
 from snapsize.model.finding import Report
 from snapsize.model.recording import Location, Recording, Site
-from snapsize.project import locate
 from snapsize.report import summary
 from snapsize.report.explanation import Selection, render_selection
 from snapsize.report.view import View
@@ -29,19 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Outcome:
     path, line = _split(options.place)
-    cwd = os.getcwd()
-    is_target = locate([path], cwd, options.config).scope.has_path
     measured = measuring.measure(options, [path])
+    is_target = measured.scope.has_path
     selection = _select(measured.report, is_target, line)
     if selection.sites:
         measured = measuring.measure(options, [path], explain=frozenset(s.test_file for s in selection.sites))
         selection = _select(measured.report, is_target, line)
-    view = View(measured.report.root, cwd, stdout_paint())
+    view = View(measured.report.root, os.getcwd(), stdout_paint())
     if not (selection.sites or selection.recordings or selection.findings):
         unseen = summary.coverage(measured.report, view.path)[1:]
         raise CannotMeasure("\n".join([f"{path}: holds no snapshot assertion and no recording", *unseen]))
     text = render_selection(selection, measured.report, view, measured.settings)
-    return Outcome(PASSED, text, store=measured.store if options.cache else None)
+    return Outcome(PASSED, text, store=measuring.replay_source(measured, options))
 
 
 def _split(place: str) -> tuple[str, int | None]:

@@ -94,6 +94,8 @@ def _verdicts(findings: list[Finding], view: View) -> list[Row]:
         else:
             outcome = f"{paint.green}passes{paint.end}, {summary.STATUS_PHRASES[finding.status]}"
         rows.append(("verdict", f"{outcome}: {text.message(finding, view)} [{finding.rule}]"))
+        if finding.status != "open" and finding.reason:
+            rows.append(("reason", safe.plain(finding.reason)))
     return rows
 
 

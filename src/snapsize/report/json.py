@@ -61,6 +61,7 @@ def _finding(finding: Finding) -> Object:
         **_location(finding.location),
         "message": finding.message,
         "status": finding.status,
+        "reason": finding.reason or None,
         "recording": _recording(finding.recording) if finding.recording else None,
         "previous": {"lines": previous.lines, "bytes": previous.bytes} if previous else None,
     }

@@ -27,5 +27,8 @@ def _described(rule: Rule, paint: Paint) -> list[str]:
     paragraphs = (rule.summary, f"Why: {rule.reason}", f"Remedy: {rule.remedy}.")
     return [
         f"{paint.bold}{rule.name}{paint.end} ({rule.default} by default)",
-        *(fill(text, _WIDTH, initial_indent="  ", subsequent_indent="  ") for text in paragraphs),
+        *(
+            fill(text, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+            for text in paragraphs
+        ),
     ]

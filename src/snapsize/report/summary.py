@@ -15,6 +15,7 @@ _UNSEEN = {
     "submodule": ("submodule", ""),
     "sparse": ("path", " left out by a sparse checkout"),
     "outside": ("link", " leading out of the project"),
+    "unreadable": ("path", " that could not be read"),
     "uncalled": ("file", " with an assertion helper that no test is seen to call"),
 }
 STATUS_PHRASES = {
