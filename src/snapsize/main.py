@@ -8,6 +8,7 @@ import os
 import sys
 
 from snapsize.store.replay import Answer, Replay
+from snapsize.tree.observed import LOADED_NS
 
 _CANNOT_MEASURE = 2
 _INTERRUPTED = 130
@@ -42,7 +43,7 @@ def _answer(arguments: list[str]) -> int:
     outcome = cli.run(arguments)
     answer = (outcome.status, _encode(outcome.stdout), _encode(outcome.stderr))
     status = _write(answer)
-    if outcome.store is not None and (evidence := outcome.store.evidence()):
+    if outcome.store is not None and (evidence := outcome.store.evidence(LOADED_NS)):
         replay.keep(evidence, answer)
     return status
 

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from trees import commit, content, git, repository, settle, write
@@ -38,6 +39,7 @@ def furnish(root):
 
 def record(root, base=None, during=lambda: None):
     settle()
+    started = time.time_ns()
     with Store(str(root)) as store:
         for name in ("linked.toml", "absent.toml"):
             store.depends_on(os.path.expanduser(f"~/{name}"))
@@ -48,7 +50,7 @@ def record(root, base=None, during=lambda: None):
         if base:
             merge_base(tree, base)
         during()
-    if evidence := store.evidence():
+    if evidence := store.evidence(started):
         Replay(["scan"]).keep(evidence, ANSWER)
     return Replay(["scan"]).recall()
 

@@ -80,11 +80,11 @@ class Store:
         """Note a file or folder that the run reads or looks for without asking a tree."""
         self._observed.watch(path)
 
-    def evidence(self) -> Observed | None:
-        """Signatures that stand for everything that the run saw, or None if there are none that do."""
+    def evidence(self, since_ns: int) -> Observed | None:
+        """Signatures that stand for all that the run saw, or None. The moment is before its first read."""
         if not self._enabled or self._working is None:
             return None
-        if not self._observed.is_proof():
+        if not self._observed.is_proof(since_ns):
             return None
         try:
             self._observed.watch(self.root)
@@ -93,7 +93,7 @@ class Store:
         except (CannotMeasure, OSError):
             # The answer is already out, and only its replay is lost.
             return None
-        return self._observed if self._observed.is_proof() else None
+        return self._observed if self._observed.is_proof(since_ns) else None
 
     def search(self, tree: Tree, paths: Sequence[str], words: Sequence[bytes]) -> dict[bytes, list[str]]:
         """For each word, the paths that contain it, in the order given."""

@@ -195,7 +195,7 @@ class BaseTree(ABC):
         real = path if path in listing.files and path not in listing.links else self._follow(path)
         mode = self.mode(real)
         if not S_ISREG(mode):
-            raise Unreadable("it is not a regular file" if mode else ABSENT)
+            raise Unreadable("it is not a regular file" if mode and not S_ISDIR(mode) else ABSENT)
         return real
 
     def _follow(self, path: str) -> str:

@@ -70,11 +70,10 @@ class Observed:
         agreed = all(self.signatures.setdefault(path, stamp) == stamp for path, stamp in signatures.items())
         self.repeatable = self.repeatable and repeatable and agreed
 
-    def is_proof(self) -> bool:
-        """Whether finding the same signatures later proves that a run would see the same."""
-        started = self.started_ns
-        long_before = started - COARSE_TICK_NS
+    def is_proof(self, since_ns: int) -> bool:
+        """Whether finding the same signatures later proves that nothing has changed since that moment."""
+        long_before = since_ns - COARSE_TICK_NS
         return self.repeatable and all(
-            stamp[2] < long_before > stamp[3] or is_settled(stamp, started)
+            stamp[2] < long_before > stamp[3] or is_settled(stamp, since_ns)
             for stamp in self.signatures.values()
         )
