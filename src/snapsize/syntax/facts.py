@@ -250,6 +250,8 @@ class Loop(Fact):
     target: Target | None
     over: Code | None
     body: Code
+    scoped: bool = False
+    """Whether each turn has a variable of its own."""
 
 
 class Maybe(Fact):

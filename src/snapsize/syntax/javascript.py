@@ -16,7 +16,9 @@ from snapsize.syntax.javascript_statements import STATEMENTS
 from snapsize.syntax.source import Source
 
 _LOWERINGS = EXPRESSIONS | STATEMENTS
-_ASSIGNED = re.compile(rb"\s*(?:(?:[-+*/%&|^]|\*\*|&&|\|\||\?\?)?=(?![=>])|\+\+|--|[,\]}][^;=(]{0,200}=(?![=>]))")
+_ASSIGNED = re.compile(
+    rb"\s*(?:(?:[-+*/%&|^]|\*\*|&&|\|\||\?\?)?=(?![=>])|\+\+|--|[,\]}][^;=(]{0,200}=(?![=>]))"
+)
 _MUTATED = re.compile(
     rb"(?:!?\??\.[\w$]+|\[[^\]\n]{0,200}\]){0,8}"
     rb"(?:\??\.(?:push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)\b"
@@ -87,9 +89,11 @@ class JavaScript(Source):
             return False
         if node is None or node.type != "expression_statement":
             return True
-        while (node := node.parent) and (node.start_byte > start or node.end_byte < end):
-            if node.type in _FUNCTIONS:
+        outer = node.parent
+        while outer and (outer.start_byte > start or outer.end_byte < end):
+            if outer.type in _FUNCTIONS:
                 return True
+            outer = outer.parent
         return False
 
     def is_mutated(self, name: str, start: int, end: int) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from tree_sitter import Node
 
 from snapsize import limits
@@ -11,9 +9,8 @@ from snapsize.measure import count_lines
 from snapsize.syntax import facts
 from snapsize.syntax.facts import Code, Fact, Target, ready
 from snapsize.syntax.javascript_literals import number, unescape
+from snapsize.syntax.nodes import ABSENT, Lowering, field, field_text, optional_field, parts, spanning
 from snapsize.syntax.source import Source
-
-Lowering = Callable[[Source, Node], Fact]
 
 _OPERATORS = {"===": "==", "!==": "!=", "==": "loosely ==", "!=": "loosely !=", "&&": "and", "||": "or"}
 _UNARY = {"!": "not", "-": "negate", "typeof": "typeof"}
@@ -29,38 +26,13 @@ _WRAPPERS = frozenset(
         "type_assertion",
     )
 )
-_ABSENT = facts.Constant(facts.UNDEFINED)
-
-
-def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra or child.is_error]
-
-
-def field(source: Source, node: Node, name: str) -> Code:
-    """A part that damaged source may lack reads as `undefined`."""
-    child = node.child_by_field_name(name)
-    return source._code(child) if child else ready(_ABSENT, node.end_byte, node.end_byte)
-
-
-def optional_field(source: Source, node: Node, name: str) -> Code | None:
-    child = node.child_by_field_name(name)
-    return source._code(child) if child else None
-
-
-def field_text(source: Source, node: Node, name: str) -> str:
-    child = node.child_by_field_name(name)
-    return source._name(child) if child else ""
-
-
-def spanning(fact: Fact, node: Node) -> Code:
-    return ready(fact, node.start_byte, node.end_byte)
 
 
 def _unwrap(source: Source, node: Node) -> Fact:
     while node.type in _WRAPPERS:
         inner = parts(node)
         if not inner:
-            return _ABSENT
+            return ABSENT
         node = inner[-1] if node.type == "type_assertion" else inner[0]
     return source._lower(node)
 
@@ -131,7 +103,9 @@ def _object(source: Source, node: Node) -> Fact:
     entries: list[tuple[str | Code | None, Code]] = []
     for child in parts(node):
         if child.type == "pair":
-            entries.append((property_key(source, child.child_by_field_name("key")), field(source, child, "value")))
+            entries.append(
+                (property_key(source, child.child_by_field_name("key")), field(source, child, "value"))
+            )
         elif child.type == "method_definition":
             entries.append((property_key(source, child.child_by_field_name("name")), source._code(child)))
         elif child.type == "shorthand_property_identifier":
@@ -144,7 +118,7 @@ def _object(source: Source, node: Node) -> Fact:
 
 def _spread(source: Source, node: Node) -> Fact:
     inner = parts(node)
-    return facts.Spread(source._code(inner[0])) if inner else _ABSENT
+    return facts.Spread(source._code(inner[0])) if inner else ABSENT
 
 
 def _binary(source: Source, node: Node) -> Fact:
@@ -164,7 +138,9 @@ def _choice(source: Source, node: Node) -> Fact:
 
 
 def _assignment(source: Source, node: Node) -> Fact:
-    return facts.Assign(target(source, node.child_by_field_name("left") or node), field(source, node, "right"))
+    return facts.Assign(
+        target(source, node.child_by_field_name("left") or node), field(source, node, "right")
+    )
 
 
 def _update(source: Source, node: Node) -> Fact:
@@ -194,9 +170,14 @@ def target(source: Source, node: Node, depth: int = 0) -> Target:
             part = child.child_by_field_name("value") or child if child.type == "pair_pattern" else child
             default = None
             if part.type in ("assignment_pattern", "object_assignment_pattern"):
-                default, part = optional_field(source, part, "right"), part.child_by_field_name("left") or part
+                default, part = (
+                    optional_field(source, part, "right"),
+                    part.child_by_field_name("left") or part,
+                )
             name = key if isinstance(key, str) and key else source._name(part)
-            unpack.parts.append((position if unpack.by_position else name, target(source, part, depth + 1), default))
+            unpack.parts.append(
+                (position if unpack.by_position else name, target(source, part, depth + 1), default)
+            )
     return unpack
 
 
@@ -247,7 +228,9 @@ EXPRESSIONS: dict[str, Lowering] = {
     **dict.fromkeys(
         ("identifier", "shorthand_property_identifier", "this", "super", "import", "meta_property"), _name
     ),
-    **dict.fromkeys(("arrow_function", "function_expression", "generator_function", "method_definition"), function),
+    **dict.fromkeys(
+        ("arrow_function", "function_expression", "generator_function", "method_definition"), function
+    ),
     "true": _constant(True),
     "false": _constant(False),
     "null": _constant(None),

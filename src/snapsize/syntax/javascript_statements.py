@@ -8,18 +8,8 @@ from tree_sitter import Node
 
 from snapsize.syntax import facts
 from snapsize.syntax.facts import Code, Fact, Role, ready, target_names
-from snapsize.syntax.javascript_expressions import (
-    Lowering,
-    class_,
-    field,
-    field_text,
-    function,
-    optional_field,
-    parts,
-    property_key,
-    spanning,
-    target,
-)
+from snapsize.syntax.javascript_expressions import class_, function, property_key, target
+from snapsize.syntax.nodes import Lowering, field, field_text, optional_field, parts, spanning
 from snapsize.syntax.source import Source
 
 _FUNCTIONS = ("function_declaration", "generator_function_declaration")
@@ -174,13 +164,17 @@ def _export(source: Source, node: Node) -> Fact:
             renames = [(specifier, *_specifier(source, specifier)) for specifier in parts(child)]
             return facts.Group(
                 [
-                    export(new, facts.Import(module, old)) if module else export(new, facts.Name(old), specifier)
+                    export(new, facts.Import(module, old))
+                    if module
+                    else export(new, facts.Name(old), specifier)
                     for specifier, new, old in renames
                 ]
             )
     if module:
         return facts.ImportAll(module)
-    return facts.Group([spanning(facts.Export("default", source._code(child)), child) for child in parts(node)])
+    return facts.Group(
+        [spanning(facts.Export("default", source._code(child)), child) for child in parts(node)]
+    )
 
 
 def _if(source: Source, node: Node) -> Fact:
@@ -198,21 +192,32 @@ def _for_each(source: Source, node: Node) -> Fact:
     if field_text(source, node, "operator") == "in":
         over = ready(facts.Operation("keys", [over]), over.start, over.end)
     variable = target(source, node.child_by_field_name("left") or node)
-    return facts.Loop(variable, over, _body(source, node.child_by_field_name("body")))
+    return facts.Loop(variable, over, _body(source, node.child_by_field_name("body")), scoped=True)
 
 
 def _for(source: Source, node: Node) -> Fact:
     body = _body(source, node.child_by_field_name("body"))
     first, test, step = (field(source, node, name) for name in ("initializer", "condition", "increment"))
     start, bound = first.fact(), test.fact()
-    if isinstance(start, facts.Assign) and isinstance(start.target, str) and isinstance(bound, facts.Operation):
+    if (
+        isinstance(start, facts.Assign)
+        and isinstance(start.target, str)
+        and isinstance(bound, facts.Operation)
+    ):
         name, counted = start.target, bound.operands[0].fact()
         steps = source.text(step.start, step.end).replace(" ", "") in (f"{name}++", f"++{name}", f"{name}+=1")
         if steps and bound.operator in ("<", "<=") and counted == facts.Name(name):
             stop = bound.operands[1]
             if bound.operator == "<=":
-                stop = ready(facts.Operation("+", [stop, ready(facts.Constant(1), 0, 0)]), stop.start, stop.end)
-            return facts.Loop(name, ready(facts.Operation("range", [start.value, stop]), first.start, test.end), body)
+                stop = ready(
+                    facts.Operation("+", [stop, ready(facts.Constant(1), 0, 0)]), stop.start, stop.end
+                )
+            return facts.Loop(
+                name,
+                ready(facts.Operation("range", [start.value, stop]), first.start, test.end),
+                body,
+                scoped=True,
+            )
     turn = spanning(facts.Block([("effect", test), ("flow", body), ("flow", step)]), node)
     return facts.Block([("flow", first), ("flow", spanning(facts.Loop(None, None, turn), node))], scoped=True)
 

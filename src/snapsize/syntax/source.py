@@ -86,10 +86,24 @@ class Source(ABC):
         found = self.occurrences(word)
         return found[bisect_left(found, start) : bisect_left(found, end)]
 
+    def import_positions(self, specifier: str) -> Iterator[int]:
+        """Where a module's name, as an import writes it, stands whole."""
+        for match in re.finditer(re.escape(specifier.encode()) + rb"(?![\w./-])", self.data):
+            yield match.start()
+
+    def quotes(self, text: str) -> bool:
+        """Whether the text stands in one of the file's strings."""
+        return any(
+            self.is_string_at(match.start()) for match in re.finditer(re.escape(text.encode()), self.data)
+        )
+
     def member_writes(self, name: str) -> int:
         """How many places assign to a member of this name, on any object."""
         data, length = self.data, len(name.encode())
-        return sum(data[at - 1 : at] == b"." and bool(_WRITE.match(data, at + length)) for at in self.occurrences(name))
+        return sum(
+            data[at - 1 : at] == b"." and bool(_WRITE.match(data, at + length))
+            for at in self.occurrences(name)
+        )
 
     def use_at(self, start: int, length: int) -> Use:
         """How a word is used. A string that holds nothing else counts as code: it may name a member."""
@@ -130,7 +144,9 @@ class Source(ABC):
                 continue
             seen.add(node.start_byte)
             if match := _DIRECTIVE.match(self._name(node)):
-                text = " ".join(line.strip(" \t*") if n else line for n, line in enumerate(match[1].split("\n")))
+                text = " ".join(
+                    line.strip(" \t*") if n else line for n, line in enumerate(match[1].split("\n"))
+                )
                 yield node.start_byte, text.strip(), *self._lines_spoken_for(node)
 
     def _lines_spoken_for(self, comment: Node) -> tuple[int, int]:

@@ -1,0 +1,1 @@
+"""Suites, tests, `expect` and config files, as the JavaScript runners share them."""

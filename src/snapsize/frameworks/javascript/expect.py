@@ -1,0 +1,160 @@
+"""`expect`, what it returns, and the context that a test receives."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Use
+from snapsize.frameworks.javascript.suites import Block, Registrar, Tools
+from snapsize.resolve.calls import Invocation
+from snapsize.resolve.javascript.methods import function_method
+from snapsize.resolve.scope import Scope
+from snapsize.resolve.values import UNKNOWN, Builtin, Entries, Handle, Lazy, is_hot
+
+if TYPE_CHECKING:
+    from snapsize.frameworks.javascript.session import JavaScriptSession
+
+_CHAINS = frozenset(
+    ("resolves", "rejects", "not", "to", "be", "been", "have", "has", "deep", "and", "that", "is")
+)
+_PLAIN_MATCHER = (
+    r"(?!.*(?i:snap|golden|baseline))(?:to(?:Be|Have|Equal|StrictEqual|Contain|Throw|Satisfy|Return|Pass).*"
+    r"|toMatch|toMatchObject|toMatchTypeOf|(?:last|nth)[A-Z]\w+|[a-z]+|(?:instance|length|one)Of)"
+)
+
+
+class Expect(Handle):
+    __slots__ = ("session",)
+
+    def __init__(self, session: JavaScriptSession) -> None:
+        self.session = session
+
+    def call(self, call: Invocation) -> object:
+        if call.scope.whole or any(map(is_hot, call.arguments)):
+            call.unfollowed(inert=True)
+        return Expectation(self.session, call.raw(0))
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        if name in ("soft", "poll", "element"):
+            return self
+        if name == "configure":
+            return Builtin(lambda call: self)
+        return Builtin(self._extend) if name == "extend" else Tools()
+
+    def _extend(self, call: Invocation) -> object:
+        given = call.value(0)
+        if isinstance(given, Entries):
+            for name, value in given.entries.items():
+                if is_hot(value):
+                    self.session.add_matcher(str(name), value)
+        return self
+
+
+class Expectation(Handle):
+    __slots__ = ("received", "session")
+
+    def __init__(self, session: JavaScriptSession, received: object) -> None:
+        self.session = session
+        self.received = received
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        session = self.session
+        found = session.method(self, name, scope, at)
+        if found is not None:
+            return found
+        if name in _CHAINS:
+            return self
+        if not name and scope.heat.touches(scope.code):
+            session.computed_matcher(scope, at)
+        return Tools() if not session.ev.thorough or re.fullmatch(_PLAIN_MATCHER, name) else Handle()
+
+
+class MatcherFunction(Handle):
+    """A matcher that has been read, and counts as escaped unless it is then called."""
+
+    __slots__ = ("at", "matcher", "module", "name", "runner", "session", "takes_received", "test")
+
+    def __init__(self, session: JavaScriptSession, name: str, scope: Scope, at: int) -> None:
+        self.session = session
+        self.name = name
+        self.module = scope.module
+        self.at = at
+        self.takes_received = False
+        self.matcher: Matcher | None = None
+        self.runner: JavaScriptRunner | None = None
+        self.test: Block | None = None
+
+    def call(self, call: Invocation) -> object:
+        session = self.session
+        session.called.add((self.module, self.at))
+        runner, matcher = (
+            (self.runner, self.matcher) if self.runner and self.matcher else session.matcher(self.name)
+        )
+        given = call.passing(call.arguments[1:], call.open) if self.takes_received else call
+        matcher(Use(session, given, self.name, runner, self.test or session.block))
+        return UNKNOWN
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        if name not in ("call", "apply"):
+            return function_method(self, name)
+
+        def at_the_matcher(call: Invocation) -> object:
+            if self.module is scope.module and call.code.start <= self.at < at:
+                call.at = self.at
+            else:
+                call.at = call.code.start
+            return call.ev.call(function_method(self, name), call)
+
+        return Builtin(at_the_matcher)
+
+    def escape(self, call: Invocation) -> None:
+        self.session.escaped(
+            self.name,
+            call.scope.module,
+            max(self.at, call.code.start) if self.module is call.scope.module else call.at,
+        )
+
+
+def custom_matcher(function: object, owner: object) -> Builtin:
+    received = owner.received if isinstance(owner, Expectation) else UNKNOWN
+    return Builtin(lambda call: call.ev.call(function, call.passing([received, *call.arguments], call.open)))
+
+
+class Context(Handle):
+    """The object that a test's body receives, or one of its members."""
+
+    __slots__ = ("prefix", "runner", "session", "test")
+
+    def __init__(
+        self, session: JavaScriptSession, runner: JavaScriptRunner, test: Block, prefix: str = ""
+    ) -> None:
+        self.session = session
+        self.runner = runner
+        self.test = test
+        self.prefix = prefix
+
+    def as_argument(self) -> object:
+        """Where the context is what asserts, it is followed into every function that receives it."""
+        return Lazy(None, None, hot=bool(self.runner.context_words), value=self)
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        session, runner, dotted = self.session, self.runner, self.prefix + name
+        meaning = runner.context.get(dotted)
+        if meaning is None:
+            if any(key.startswith(dotted + ".") for key in runner.context):
+                return Context(session, runner, self.test, dotted + ".")
+            if name in ("skip", "todo"):
+                self.test.skipped = True
+            return Tools() if runner.context_words or name == "skip" else UNKNOWN
+        if meaning == "test":
+            return Registrar(session, runner, "test", name, self.test)
+        if isinstance(meaning, str):
+            return session.api(runner, meaning, name)
+        function = MatcherFunction(session, name, scope, at)
+        function.matcher, function.runner, function.test = meaning, runner, self.test
+        return function
+
+    def escape(self, call: Invocation) -> None:
+        if self.runner.context_words:
+            self.session.blind()

@@ -1,0 +1,142 @@
+"""What the files around a test say: its runner, its pool, its project's folder, and whether it is run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from snapsize.errors import Unreadable
+from snapsize.frameworks.address import Address, Pooled
+from snapsize.frameworks.javascript.config import Config, configs_above, evidence_in
+from snapsize.frameworks.javascript.runner import JavaScriptRunner
+from snapsize.resolve import members, paths
+from snapsize.resolve.javascript.imports import file_at
+from snapsize.resolve.javascript.manifests import MANIFEST, nearest
+from snapsize.resolve.values import one_of, options
+
+if TYPE_CHECKING:
+    from snapsize.frameworks.javascript.framework import JavaScriptFramework
+    from snapsize.store import Watched
+
+_PROBE = paths.absolute("probe/probe.test.js")
+
+
+def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
+    """The folder of the runner's config, else of the nearest manifest."""
+    folder = paths.folder_of(test)
+    configs = configs_above(files, runner, folder)
+    return paths.folder_of(configs[0] if configs else nearest(files, folder, MANIFEST) or "")
+
+
+def _moves_pools(files: Watched, runner: JavaScriptRunner, config: str) -> bool:
+    def differs(files: Watched) -> bool:
+        assert runner.pool_of is not None
+        return runner.pool_of(Config(files, runner, config), _PROBE) != runner.pool_of(None, _PROBE)
+
+    return files.shared(("moves pools", runner.name, config), differs)
+
+
+def pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
+    """Several configs may reach one test file. A pool that exists shows which of them does."""
+    if runner.pool_of is None:
+        return paths.absolute(test)
+    absolute, default = paths.absolute(test), runner.pool_of(None, paths.absolute(test))
+    configs = configs_above(files, runner, paths.folder_of(test))
+    moved = [
+        runner.pool_of(Config(files, runner, config), absolute)
+        for config in configs
+        if _moves_pools(files, runner, config)
+    ]
+    if not moved:
+        return default
+    candidates = [option for pool in moved for option in options(pool)]
+    present = [pool for pool in candidates if _exists(files, pool)]
+    if present:
+        return one_of(present)
+    theirs = _exists(files, default) and header_of(files, default).startswith(runner.header)
+    return default if theirs else moved[0]
+
+
+def _exists(files: Watched, pool: object) -> bool:
+    path = paths.within_root(pool) if isinstance(pool, str) else None
+    return path is not None and files.has(path)
+
+
+def header_of(files: Watched, pool: object) -> str:
+    try:
+        opening = next(files.chunks(paths.within_root(str(pool)) or ""), b"") if _exists(files, pool) else b""
+    except Unreadable:
+        return ""
+    return opening[:100].decode("utf-8-sig", errors="replace")
+
+
+def _nearby(files: Watched, framework: JavaScriptFramework, folder: str) -> dict[JavaScriptRunner, str]:
+    def find(files: Watched) -> dict[JavaScriptRunner, str]:
+        here = {each: why for each in framework.ambient if (why := evidence_in(files, each, folder))}
+        return here or (_nearby(files, framework, paths.folder_of(folder)) if folder else {})
+
+    return files.shared(("runners near", folder), find)
+
+
+def ambient_runners(files: Watched, framework: JavaScriptFramework, test: str) -> dict[JavaScriptRunner, str]:
+    """The runners whose globals a file may use, each with its evidence. Never empty."""
+    nearby = _nearby(files, framework, paths.folder_of(test))
+    recorded = {}
+    for runner in framework.ambient:
+        known = runner in nearby and runner.pool_of is not None
+        pool = (
+            pool_of(files, runner, test)
+            if known
+            else runner.pool_of and runner.pool_of(None, paths.absolute(test))
+        )
+        if runner.header and header_of(files, pool).startswith(runner.header):
+            recorded[runner] = nearby.get(runner) or "its pool's first line names it"
+    if recorded:
+        return recorded
+    running = [runner for runner in nearby if len(nearby) == 1 or _collects(files, runner, test) is not False]
+    first = (running or [*nearby] or framework.ambient)[0]
+    return {first: nearby.get(first, "nothing names a runner, and these globals are its own")}
+
+
+def _collects(files: Watched, runner: JavaScriptRunner, test: str) -> bool | None:
+    if runner.collects is None:
+        return None
+    configs = configs_above(files, runner, paths.folder_of(test))
+    return runner.collects(Config(files, runner, configs[0]) if configs else None, paths.absolute(test))
+
+
+def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Address) -> bool:
+    """Whether a recording that is absent from this address is missing, rather than kept elsewhere or unused."""
+    collected = _collects(files, runner, test)
+    if collected is False:
+        return False
+    pool = address.pool if isinstance(address, Pooled) else pool_of(files, runner, test)
+    if _exists(files, pool):
+        return True
+    if isinstance(address, Pooled):
+        # A preset or a flag that is not seen may move pools. Then one of this name lies where no test is beside it.
+        for other in files.named(paths.name_of(str(pool))):
+            claim = runner.claim and runner.claim(files, other)
+            if not claim or not claim.owners:
+                return False
+    return collected is True
+
+
+def may_set_up(files: Watched, runner: JavaScriptRunner, test: str, registering: tuple[str, ...]) -> bool:
+    """Whether a set-up file may add assertions to this file's tests."""
+    for path in configs_above(files, runner, paths.folder_of(test)) if runner.setup_files else ():
+        config = Config(files, runner, path)
+        assert runner.setup_files is not None
+        listed = members.iterate(config.ev, runner.setup_files(config))
+        if registering and not listed.exact:
+            return True
+        for name in map(config.ev.force, listed.items):
+            inside = paths.within_root(name) if isinstance(name, str) else None
+            found = file_at(files, "", inside) if inside is not None else None
+            unknown = not isinstance(name, str) and bool(registering)
+            if (
+                unknown
+                or found in registering
+                or (found is None and "snap" in paths.name_of(str(name)).lower())
+            ):
+                return True
+    return False

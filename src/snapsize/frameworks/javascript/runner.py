@@ -1,0 +1,87 @@
+"""What a JavaScript runner declares, and what its naming rules are given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from snapsize.frameworks.address import Address
+from snapsize.frameworks.runner import Runner
+from snapsize.resolve.calls import Invocation
+from snapsize.resolve.language import Fold
+
+if TYPE_CHECKING:
+    from snapsize.frameworks.javascript.config import Config
+    from snapsize.frameworks.javascript.session import JavaScriptSession
+    from snapsize.frameworks.javascript.suites import Block
+    from snapsize.frameworks.javascript.tables import Row
+
+Role = Literal["suite", "test", "hook", "expect", "tools"]
+"""`tools` is an object such as `vi`, whose methods neither assert nor register tests."""
+
+
+class Use:
+    """One call of a matcher. Its arguments are those after the value under test."""
+
+    __slots__ = ("call", "matcher", "runner", "session", "test")
+
+    def __init__(
+        self,
+        session: JavaScriptSession,
+        call: Invocation,
+        matcher: str,
+        runner: JavaScriptRunner,
+        test: Block,
+    ) -> None:
+        self.session = session
+        self.call = call
+        self.matcher = matcher
+        self.runner = runner
+        self.test = test
+
+    def count(self, name: object, space: object = None) -> object:
+        return self.session.count(name, space, test=self.test)
+
+    def record(self, address: Address) -> None:
+        self.session.record(self.call, self.matcher, address, self.runner.name)
+
+
+Matcher = Callable[[Use], None]
+
+
+class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
+    """A plugin declares only matchers, and they work under any runner."""
+
+    matchers: Mapping[str, Matcher] = {}
+    """Methods of whatever `expect` returns. They count on any object that the tree does not define."""
+    api: Mapping[str, Role] = {}
+    """What its modules export. The empty name is the module itself, or its default export."""
+    has_globals: bool = False
+    """Whether tests may use that API without importing it."""
+    is_default: bool = False
+    """Whether those globals are taken to be its own when nothing names a runner."""
+    functions: Mapping[str, Callable[[JavaScriptSession, Invocation], object]] = {}
+    """Any other function of its own, by dotted name."""
+    delegates: Mapping[str, str] = {}
+    """Matchers as plain functions that take the value under test first: dotted name to matcher name."""
+    context: Mapping[str, Matcher | Role] = {}
+    """Members of the object that a test receives, by dotted name."""
+    context_words: Sequence[str] = ()
+    """Matcher names too common to count unless the file also imports the runner, or names one of its globals."""
+    packages: Sequence[str] = ()
+    """Dependencies, and commands in scripts, that show it is in use."""
+    config_names: Sequence[str] = ()
+    manifest_key: str = ""
+    """The key of `package.json` that may hold its config."""
+    header: str = ""
+    """How the first line of its pools begins."""
+    name_of: Callable[[Block], object] | None = None
+    """How the keys that a test or suite reads begin."""
+    row_title: Callable[[Invocation, object, Row], object] | None = None
+    pool_of: Callable[[Config | None, str], object] | None = None
+    """The absolute path of a test file's pool under a config, or under none."""
+    collects: Callable[[Config | None, str], bool | None] | None = None
+    """Whether a config runs a test file. None when that is not known."""
+    setup_files: Callable[[Config], object] | None = None
+    fold: Mapping[str, Fold] = {}
+    """Helpers that its config files call, by dotted name."""

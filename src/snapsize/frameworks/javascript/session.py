@@ -1,0 +1,352 @@
+"""Run one JavaScript test file: collect its tests, then run each with its hooks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from snapsize.frameworks.address import Address, Assertion, Pooled
+from snapsize.frameworks.javascript import project
+from snapsize.frameworks.javascript.expect import Context, Expect, MatcherFunction, custom_matcher
+from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Role
+from snapsize.frameworks.javascript.suites import CONTEXT, AnyTitles, Block, Registrar, Tools
+from snapsize.frameworks.job import Job
+from snapsize.frameworks.session import Session
+from snapsize.pools import exports
+from snapsize.resolve import paths, text
+from snapsize.resolve.calls import Invocation
+from snapsize.resolve.javascript.language import JAVASCRIPT
+from snapsize.resolve.modules import NO_LEADS, Module
+from snapsize.resolve.pattern import Pattern
+from snapsize.resolve.scope import Frame, Region, Scope
+from snapsize.resolve.values import UNKNOWN, Builtin, Closure, is_hot
+from snapsize.syntax.facts import UNDEFINED
+
+if TYPE_CHECKING:
+    from snapsize.frameworks.javascript.framework import JavaScriptFramework
+    from snapsize.store import Watched
+
+_GLOBAL_OBJECTS = ("globalThis", "global", "window", "self")
+
+
+class JavaScriptSession(Session):
+    def __init__(
+        self,
+        files: Watched,
+        job: Job,
+        framework: JavaScriptFramework,
+        ambient: JavaScriptRunner | None = None,
+    ) -> None:
+        super().__init__(files, job, JAVASCRIPT)
+        self.framework = framework
+        self.packages = framework.packages
+        self.methods = framework.methods
+        self.test = self.block = Block(None, "", None)
+        self.called: set[tuple[Module, int]] = set()
+        self.hooks_assert = False
+        self.other_ambients: list[JavaScriptRunner] = []
+        """More runners that run this file through their globals, each with a pool of its own."""
+        self.state: dict[str, object] = {}
+        """For a runner to keep what a file sets as it runs."""
+        self._ambient = ambient
+        self._imported: JavaScriptRunner | None = None
+        self._evidence: dict[str, str] = {}
+        self._pools: dict[str, object] = {}
+        self._queue: list[Block] = []
+        self._collecting = True
+        self._focus = False
+        self._read: list[MatcherFunction] = []
+        self._matchers: dict[str, object] = {}
+
+    def run(self) -> None:
+        module = self.load()
+        self._run_queue()
+        if not self.ev.thorough:
+            self.run_strays(module)
+        for function in self._read:
+            if (function.module, function.at) not in self.called and function.module is module:
+                self.escaped(function.name, module, function.at)
+        if not self.ev.thorough:
+            self._report_unreached(module)
+        if self.job.audit is not None:
+            for runner in {self.runner(), *filter(None, [self._ambient])}:
+                if project.may_set_up(self.files, runner, self.job.path, self.job.audit.registering):
+                    self.blind_spots.append(UNKNOWN)
+
+    def _report_unreached(self, module: Module) -> None:
+        """The last net: a call of a matcher in a construct that the evaluator does not enter."""
+        source = module.source
+        for word in self.methods & set(self.job.leads.get(module.path, NO_LEADS).words):
+            for at in source.occurrences(word):
+                called = source.data[at - 1] == ord(".") and source.data.startswith(b"(", at + len(word))
+                if (
+                    called
+                    and (module, at) not in self.ev.methods_read
+                    and source.use_at(at, len(word)) == "code"
+                ):
+                    self.report(module, at, f"the way to this `{word}` cannot be followed", word)
+
+    # Which runner it is.
+
+    def ambient(self) -> JavaScriptRunner:
+        """The runner whose globals the file uses."""
+        if self._ambient is None:
+            found = project.ambient_runners(self.files, self.framework, self.job.path)
+            self._ambient, *self.other_ambients = found
+            self._evidence |= {runner.name: why for runner, why in found.items()}
+        return self._ambient
+
+    def runner(self) -> JavaScriptRunner:
+        return self.block.runner or self._imported or self.ambient()
+
+    def runner_name(self) -> str:
+        return self.runner().name
+
+    def evidence(self, runner: str) -> str:
+        return self._evidence.get(runner) or super().evidence(runner)
+
+    def pool(self, runner: JavaScriptRunner) -> object:
+        if runner.name not in self._pools:
+            self._pools[runner.name] = project.pool_of(self.files, runner, self.job.path)
+        return self._pools[runner.name]
+
+    def working_folder(self) -> str:
+        return paths.absolute(project.home(self.files, self.runner(), self.job.path))
+
+    def project_folder(self, runner: str) -> str:
+        return project.home(self.files, self.framework.by_name[runner], self.job.path)
+
+    def owns(self, header: str) -> bool:
+        writers = [each for each in self.framework.runners if each.header and header.startswith(each.header)]
+        return not writers or any(each.name in self._pools for each in writers)
+
+    def proves_missing(self, assertion: Assertion) -> bool:
+        return project.surely_runs(self.files, self.runner(), self.job.path, assertion.address)
+
+    # What the evaluator asks.
+
+    def api(self, runner: JavaScriptRunner, role: Role, name: str) -> object:
+        if role == "expect":
+            return Expect(self)
+        return Tools() if role == "tools" else Registrar(self, runner, role, name)
+
+    def global_value(self, name: str) -> object | None:
+        if name in self.published or name in self.job.published:
+            self._load_publisher(name)
+            if name in self.published and name not in self._matchers:
+                return self.published[name]
+        role = self.framework.globals.get(name)
+        if role is None:
+            return None
+        if role in ("expect", "tools"):
+            return Expect(self) if role == "expect" else Tools()
+        return Registrar(self, self._imported or self.ambient(), role, name)
+
+    def external(self, name: str, scope: Scope, at: int) -> object | None:
+        owner, _, last = name.rpartition(".")
+        if owner in _GLOBAL_OBJECTS:
+            return self.global_value(last)
+        found = self.framework.exports.get(name)
+        if found is None:
+            return self.configured_matcher(last, is_method=False)
+        runner, meaning = found
+        if runner.api and self._imported is None and name.startswith(tuple(runner.modules)):
+            self._imported = runner
+            self._evidence.setdefault(runner.name, f"{scope.module.path} imports it")
+        if name in runner.delegates:
+            function = MatcherFunction(self, runner.delegates[name], scope, at)
+            function.takes_received = True
+            return function
+        if isinstance(meaning, str):
+            return self.api(runner, meaning, last)
+        return Builtin(lambda call: meaning(self, call))
+
+    def method(self, owner: object, name: str, scope: Scope, at: int) -> object | None:
+        if name in self.job.published and name not in self.methods:
+            self._load_publisher(name)
+        custom = self._matchers.get(name)
+        if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
+            return custom_matcher(custom, owner)
+        if name not in self.methods or f"{getattr(owner, 'name', '')}.{name}" in self.framework.exports:
+            return self.configured_matcher(name, is_method=True)
+        function = MatcherFunction(self, name, scope, at)
+        if scope.module.source.data[max(at - 80, 0) : at].rstrip(b"['\"`.?! \t\n").endswith(b")"):
+            self._read.append(function)
+        return function
+
+    def stored(self, owner: str, name: str, value: object) -> None:
+        if owner in _GLOBAL_OBJECTS and is_hot(value):
+            self.published[name] = value
+
+    def unfollowed(self, call: Invocation, inert: bool, run_callbacks: Callable[[], None]) -> None:
+        if not inert:
+            self.blind()
+        if inert or not self._collecting:
+            run_callbacks()
+        else:
+            # The callee may be a `test` or a `describe` of some other library's.
+            self._within(Block(self.block, AnyTitles(), self.block.runner, self.ev.region), run_callbacks)
+
+    def _load_publisher(self, name: str) -> None:
+        if name in self.published or not self.job.published.get(name):
+            return
+        closest = self.job.published[name][0]
+        saved = self.test, self.block, self._queue, self._collecting, self.ev.region
+        self.test = self.block = Block(None, "", None)
+        self._queue, self._collecting, self.ev.region = [], True, None
+        try:
+            before = set(self.published)
+            self.ev.loader.load(closest)
+            self.borrowed |= set(self.published) - before
+        finally:
+            self.test, self.block, self._queue, self._collecting, self.ev.region = saved
+
+    # What the API's handles report.
+
+    def matcher(self, name: str) -> tuple[JavaScriptRunner, Matcher]:
+        runner = self.runner()
+        if name not in runner.matchers:
+            runner = next(each for each in self.framework.runners if name in each.matchers)
+        return runner, runner.matchers[name]
+
+    def add_matcher(self, name: str, function: object) -> None:
+        value = self.ev.force(function)
+        if isinstance(value, (Closure, MatcherFunction, Builtin)):
+            self._matchers[name] = self.published[name] = function
+
+    def escaped(self, name: str, module: Module, at: int) -> None:
+        self.called.add((module, at))
+        self.report(
+            module, at, f"`{name}` is used as a value, and where it is called cannot be followed", name
+        )
+        self.blind_spots.append(UNKNOWN)
+
+    def computed_matcher(self, scope: Scope, at: int) -> None:
+        """`expect(value)[name]`, where the name is unknown and the file holds a matcher's name as a string."""
+        source = scope.module.source
+        for word in self.methods:
+            if any(
+                source.is_string_at(position)
+                for position in source.occurrences(word)
+                if position in scope.module.scope.heat.positions
+            ):
+                self.escaped(word, scope.module, at)
+                return
+
+    def blind(self) -> None:
+        """Code that cannot be followed may assert in the current test, or register tests in the current suite."""
+        if self.ev.thorough:
+            self.blind_spots.append(self._keys_of(self.block))
+
+    def _keys_of(self, block: Block) -> object:
+        runner = block.runner or self.runner()
+        return text.concat(runner.name_of(block), UNKNOWN) if runner.name_of else UNKNOWN
+
+    def default_pool_entry(self) -> Address:
+        return Pooled(self.pool(self.runner()), self._keys_of(self.block), exports.read)
+
+    def skip_current(self) -> None:
+        self.block.skipped = True
+
+    def add_hook(self, name: str, hook: Block) -> None:
+        asserts = isinstance(hook.body, Closure) and hook.body.hot
+        self.hooks_assert |= asserts
+        self.registers |= asserts
+        if asserts or self.ev.thorough:
+            self.block.hooks.append((name, hook))
+
+    def add(self, block: Block, is_suite: bool) -> None:
+        self.registers = True
+        self._focus |= block.focused
+        self._imported = self._imported or block.runner
+        if is_suite:
+            self._within(block, lambda: self._call_body(block, block))
+            if block.skipped and block.body is UNDEFINED:
+                self.blind()
+        elif self._collecting:
+            self._queue.append(block)
+        else:
+            self._run_test(block)
+
+    # Running.
+
+    def _within(self, block: Block, run: Callable[[], None]) -> None:
+        outer = self.block
+        self.test = self.block = block
+        try:
+            run()
+        finally:
+            self.test = self.block = outer
+
+    def _call_body(self, block: Block, test: Block) -> None:
+        if block.call is None or block.runner is None or block.body is UNDEFINED:
+            return
+        context = Context(self, block.runner, test).as_argument()
+        outer, self.ev.calls = self.ev.calls, block.calls.copy()
+        try:
+            block.call.back(
+                block.body, *[context if each is CONTEXT else each for each in block.arguments or [CONTEXT]]
+            )
+        finally:
+            self.ev.calls = outer
+
+    def _run_queue(self) -> None:
+        queue, self._queue, self._collecting = self._queue, [], False
+        self.ev.frame = Frame()
+        for test in queue:
+            self.ev.region = test.region
+            test.skipped = any(each.skipped for each in test.lineage()) or (self._focus and not test.focused)
+            if self._is_wanted(test):
+                self._run_test(test)
+        self._collecting = True
+
+    def _is_wanted(self, test: Block) -> bool:
+        audit = self.job.audit
+        if audit is None or audit.files or any(label.startswith(test.label) for label in audit.sites_in):
+            return True
+        pattern = Pattern(self._keys_of(test))
+        return any(map(pattern.matches, pattern.candidates(audit.keys)))
+
+    def _run_test(self, test: Block) -> None:
+        ev, outer = self.ev, self.ev.region
+        if test.skipped:
+            test.region = ev.region = Region(outer)
+        hooks = [hook for block in test.lineage() for hook in block.hooks]
+
+        def run() -> None:
+            if test.skipped:
+                self.blind()
+            for name, hook in hooks:
+                if not name.startswith("after"):
+                    self._run_hook(name, hook, test)
+            self._call_body(test, test)
+            for name, hook in reversed(hooks):
+                if name.startswith("after"):
+                    self._run_hook(name, hook, test)
+
+        try:
+            self._within(test, run)
+        finally:
+            ev.region = outer
+
+    def _run_hook(self, name: str, hook: Block, test: Block) -> None:
+        """A hook that runs once has its assertions filed under whichever test is current, if any."""
+        outer = self.ev.region
+        self.ev.region = outer if name.endswith("Each") else Region(outer)
+        self._call_body(hook, test)
+        self.ev.region = outer
+
+    def unknown_test(self) -> Block:
+        self.block = Block(Block(None, "", None), AnyTitles(), self._imported)
+        return self.block
+
+    def call_stray(self, function: Closure, call: Invocation) -> None:
+        """A parameter on which a context's matcher is called is taken to be the context."""
+        runner = self._imported
+        if runner is None or not runner.context_words or not function.fact.parameters:
+            super().call_stray(function, call)
+        else:
+            self.ev.call(function, call.passing([Context(self, runner, self.block).as_argument()], UNKNOWN))
+
+    def after_stray(self) -> None:
+        self._run_queue()

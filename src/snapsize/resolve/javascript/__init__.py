@@ -1,0 +1,1 @@
+"""What the evaluator is told about JavaScript and TypeScript."""

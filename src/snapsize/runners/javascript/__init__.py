@@ -1,0 +1,1 @@
+"""The runners and plugins of JavaScript and TypeScript."""

@@ -1,0 +1,123 @@
+"""Run one file, and measure what it reads. The result is what the cache keeps."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Struct
+
+from snapsize import limits
+from snapsize.errors import Unreadable
+from snapsize.frameworks.address import Assertion, Pooled
+from snapsize.frameworks.job import Job
+from snapsize.frameworks.runner import Framework
+from snapsize.frameworks.session import Session
+from snapsize.model.inventory import Comment, Problem
+from snapsize.model.recording import Location, Site
+from snapsize.resolve.modules import NO_LEADS, parsed
+from snapsize.resolve.stops import TooLong
+from snapsize.store import Watched
+from snapsize.syntax.source import Source
+from snapsize.trace.blame import distinct
+from snapsize.trace.reading import Reader, Reading, unreadable
+
+
+class Stray(Struct, array_like=True):
+    """An assertion that no test in its own file reaches. It counts unless another file's test does."""
+
+    site: Site
+    reading: Reading
+    pooled: bool
+
+
+class Trace(Struct, array_like=True):
+    reading: Reading
+    unrecorded: list[Site] = []
+    """Sites that are not among those of its recordings."""
+    strays: list[Stray] = []
+    reached: list[Location] = []
+    """Assertions, and calls on the way to them, that its tests reach in other files."""
+    projects: list[tuple[str, str]] = []
+    """Each runner that asserted, and the folder of its project."""
+    comments: list[Comment] = []
+
+
+def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
+    source = parsed(files, framework.language, job.path)
+    if isinstance(source, Unreadable):
+        return _given_up(Location(job.path, source.line), "the file cannot be read", source.cause)
+    try:
+        sessions = framework.run(files, job)
+    except TooLong:
+        cause = f"it is past the limit of {limits.STEPS_PER_FILE:,} steps for one file"
+        result = _given_up(Location(job.path), "its assertions cannot be followed", cause)
+    else:
+        result = _measured(files, job, sessions)
+    damage = _damage(job, source)
+    result.reading.problems += damage
+    result.reading.wild += [problem.location for problem in damage]
+    if b"snapsize:" in source.data:
+        result.comments = [
+            Comment(Location(job.path, *source.place(at)), text, first, last)
+            for at, text, first, last in source.directives()
+        ]
+    return result
+
+
+def _given_up(place: Location, what: str, cause: str) -> Trace:
+    return Trace(Reading(problems=[unreadable(place, what, cause)], wild=[place]))
+
+
+def _damage(job: Job, source: Source) -> list[Problem]:
+    words = job.leads.get(job.path, NO_LEADS).words
+    if source.broken is not None and job.path in job.leads:
+        line, cause = source.broken
+        return [unreadable(Location(job.path, line), "the file does not parse", cause)]
+    return [
+        Problem(
+            "unmeasurable",
+            Location(job.path, *source.place(at)),
+            f"`{word}` is in source that does not parse",
+            word,
+        )
+        for word in (words if source.has_damage else ())
+        for at in source.occurrences(word)
+        if source.use_at(at, len(word)) == "damaged"
+    ]
+
+
+def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
+    def reader() -> Reader:
+        return Reader(files, job.path, lambda header: any(session.owns(header) for session in sessions))
+
+    found = [assertion for session in sessions for assertion in session.assertions]
+    reached = {place for each in found if not each.stray for place in (each.site.location, *each.site.via)}
+    strays: dict[Site, list[Assertion]] = {}
+    kept = []
+    for assertion in found:
+        if not assertion.stray:
+            kept.append(assertion)
+        elif assertion.site.entry not in reached:
+            strays.setdefault(assertion.site, []).append(assertion)
+    result = Trace(Reading())
+    for site, assertions in strays.items():
+        pooled = isinstance(assertions[0].address, Pooled)
+        if pooled:
+            # Whoever else reaches it, it may also account for entries in this file's own pool.
+            kept += assertions
+        result.strays.append(Stray(site, Reading() if pooled else reader().read(assertions), pooled))
+    result.reading = reader().read(kept)
+    for session in sessions:
+        result.reading.problems += session.problems
+        result.reading.wild += [problem.location for problem in session.problems]
+        runners = {assertion.site.runner for assertion in session.assertions if not assertion.stray}
+        result.projects += [(runner, session.project_folder(runner)) for runner in sorted(runners)]
+    recorded = {
+        (site.location, site.via) for recording in result.reading.recordings for site in recording.sites
+    }
+    sites = [
+        each.site for each in kept if not each.stray and (each.site.location, each.site.via) not in recorded
+    ]
+    result.unrecorded = distinct(sites)
+    result.reached = sorted(place for place in reached if place.path != job.path)
+    return result
