@@ -92,3 +92,20 @@ def test_a_replay_is_keyed_by_every_variable_that_the_code_reads():
     names = set(re.findall(r'(?:environ\.get\(|environ\[|getenv\()"(\w+)"', sources))
     assert "NO_COLOR" in names
     assert [name for name in names if not name.startswith(replay._VARIABLES)] == []
+
+
+def test_a_real_scan_gives_the_same_bytes_cold_warm_and_replayed(tmp_path):
+    source = 'import { expect, test } from "vitest"\ntest("a", () => expect(1).toMatchFileSnapshot("a.txt"))'
+    root = repository(tmp_path, {"a.test.js": source, "a.txt": "line\n"})
+
+    def scan(*options):
+        command = [sys.executable, "-m", "snapsize", "scan", *options]
+        done = subprocess.run(command, cwd=root, capture_output=True, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    for change, status in [({}, 0), ({"a.txt": "line\n" * 51}, 1), ({"snapsize.toml": "max-lines = 51"}, 0)]:
+        write(root, change)
+        settle()
+        uncached = scan("--no-cache")
+        assert uncached[0] == status
+        assert scan() == scan() == uncached
