@@ -59,17 +59,19 @@ def run(request: Request, progress: Callable[[int, int], None] | None = None) ->
             from snapsize.accept.base.baseline import Baseline
             from snapsize.accept.base.compare import compare
 
-            findings = compare(findings, inventory, Baseline(tree, base, settings, store), tree, settings)
+            baseline = Baseline(tree, base, inventory, settings, store)
+            findings = compare(findings, inventory, baseline, tree, settings)
+        part = scope.narrow(inventory)
         report = Report(
             root=root,
             prefix=tree.prefix,
             tree=tree.state(),
             base=base,
-            recordings=scope.narrow(inventory.recordings, scope.has_recording),
-            findings=scope.narrow(findings, scope.has_finding),
-            sites=scope.narrow(inventory.sites, scope.has_site),
+            recordings=part.recordings,
+            findings=findings if scope.is_everything else list(filter(scope.has_finding, findings)),
+            sites=part.sites,
             files_read=len(inventory.sources),
-            unseen=scope.narrow(inventory.unseen, lambda unseen: scope.has_path(unseen.path)),
+            unseen=part.unseen,
         )
     return Run(report, settings, store, scope, judged.review)
 

@@ -1,32 +1,39 @@
 """Work out, from the paths asked for, the project root, its settings and the part to report on."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from snapsize import settings
 from snapsize.errors import CannotMeasure
 from snapsize.model.finding import Finding
+from snapsize.model.inventory import Inventory
 from snapsize.model.recording import Recording, Site
 from snapsize.settings import Settings
 from snapsize.tree.git import top_level
-
-T = TypeVar("T")
 
 
 class Scope:
     """The files and folders to report on, from the project root. The root is the empty string."""
 
-    __slots__ = ("_answers", "_is_everything")
+    __slots__ = ("_answers", "is_everything")
 
     def __init__(self, paths: Sequence[str]) -> None:
-        self._is_everything = "" in paths
+        self.is_everything = "" in paths
         self._answers = {"": False} | dict.fromkeys(paths, True)
 
-    def narrow(self, items: list[T], is_inside: Callable[[T], bool]) -> list[T]:
-        return items if self._is_everything else list(filter(is_inside, items))
+    def narrow(self, inventory: Inventory) -> Inventory:
+        """A recording that is named brings the assertions that read it."""
+        if self.is_everything:
+            return inventory
+        readers = {site for r in inventory.recordings if self.has_path(r.path) for site in r.sites}
+        return structs.replace(
+            inventory,
+            recordings=list(filter(self.has_recording, inventory.recordings)),
+            sites=[site for site in inventory.sites if self.has_site(site) or site in readers],
+            unseen=[unseen for unseen in inventory.unseen if self.has_path(unseen.path)],
+        )
 
     def has_path(self, path: str) -> bool:
         answer = self._answers.get(path)

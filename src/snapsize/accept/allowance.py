@@ -3,6 +3,8 @@
 from msgspec import structs
 
 from snapsize.model.finding import Finding, Size, Status
+from snapsize.model.inventory import Inventory
+from snapsize.model.recording import Recording
 from snapsize.rules.oversize import counted, growth
 from snapsize.settings import Settings
 
@@ -32,11 +34,12 @@ def reopened(
     return structs.replace(finding, message=f"{finding.message}; {note}", previous=previous)
 
 
-def unread_paths(findings: list[Finding]) -> set[str]:
-    """Files that could not be read in full. That nothing was found in one proves no acceptance stale."""
-    return {
-        finding.identity.path
-        for finding in findings
-        if finding.rule == "unmeasurable"
-        and (finding.site is None or (finding.recording is not None and finding.recording.kind != "inline"))
-    }
+def is_measured(recording: Recording) -> bool:
+    """An interpolated inline value counts: its static parts have a size."""
+    return recording.lines is not None or recording.kind in ("inline", "binary")
+
+
+def unread_paths(inventory: Inventory) -> set[str]:
+    """Files that could not be read in full. Finding nothing in one shows nothing to be stale or fixed."""
+    damaged = {p.location.path for p in inventory.problems if p.rule == "unmeasurable" and p.site is None}
+    return damaged | {recording.path for recording in inventory.recordings if not is_measured(recording)}

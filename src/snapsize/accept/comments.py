@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from snapsize.accept.allowance import accepted, outgrown, reopened, unread_paths
+from snapsize.accept.allowance import accepted, is_measured, outgrown, reopened, unread_paths
 from snapsize.accept.directives import Allow, Coverage, parse, stale
 from snapsize.model.finding import Finding
 from snapsize.model.inventory import Inventory, Problem
@@ -18,7 +18,7 @@ def apply(findings: list[Finding], inventory: Inventory, settings: Settings) -> 
     judged = [_judged(finding, coverage, settings, used) for finding in findings]
     problems = [problem for problem in parsed if isinstance(problem, Problem)]
     if unused := [allow for allow in allows if allow not in used]:
-        problems += _not_needed(unused, coverage, findings, inventory, settings)
+        problems += _not_needed(unused, coverage, inventory, settings)
     return judged + [finding for problem in problems if (finding := from_problem(problem, settings))]
 
 
@@ -41,18 +41,14 @@ def _judged(finding: Finding, coverage: Coverage[Allow], settings: Settings, use
 
 
 def _not_needed(
-    unused: list[Allow],
-    coverage: Coverage[Allow],
-    findings: list[Finding],
-    inventory: Inventory,
-    settings: Settings,
+    unused: list[Allow], coverage: Coverage[Allow], inventory: Inventory, settings: Settings
 ) -> Iterator[Problem]:
-    unread = unread_paths(findings)
+    unread = unread_paths(inventory)
     at_a_site = {allow for site in inventory.sites for allow in coverage.on_the_way_to(site)}
     at_a_recording = {
         allow
         for recording in inventory.recordings
-        if recording.lines is not None or recording.kind in ("inline", "binary")
+        if is_measured(recording)
         for site in recording.sites
         for allow in coverage.on_the_way_to(site)
     }

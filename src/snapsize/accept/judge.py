@@ -27,7 +27,7 @@ def judge(
             return inventory
         from snapsize.accept import reads
 
-        return reads.answer(inventory, tree, store)
+        return reads.answer(inventory, tree, settings, store)
 
     scanned = scan(tree, settings, store, explain, with_reads)
     findings, review = scanned.findings, None
@@ -36,7 +36,7 @@ def judge(
 
         findings = comments.apply(findings, scanned.inventory, settings)
     if triage is not None:
-        findings, review = apply_triage(findings, triage, tree, settings)
+        findings, review = apply_triage(findings, scanned.inventory, triage, tree, settings)
     if len(findings) != len(scanned.findings):
         findings = in_order(findings)
     return Judged(scanned.inventory, findings, review)

@@ -7,15 +7,15 @@ from msgspec import structs
 
 from snapsize import globs
 from snapsize.accept.directives import Coverage, Reads, parse, stale
-from snapsize.errors import Unreadable
-from snapsize.measure import measure_file
-from snapsize.model.inventory import Inventory, Problem
-from snapsize.model.recording import Recording, Site
+from snapsize.model.inventory import Inventory
+from snapsize.model.recording import Site
+from snapsize.settings import Settings
 from snapsize.store import Store, Watched
+from snapsize.trace.reading import Reading, add_file
 from snapsize.tree.protocol import Tree
 
 
-def answer(inventory: Inventory, tree: Tree, store: Store) -> Inventory:
+def answer(inventory: Inventory, tree: Tree, settings: Settings, store: Store) -> Inventory:
     """A comment that matches no file answers nothing: the assertion would pass with nothing measured."""
     directives = [reads for reads in map(parse, inventory.comments) if isinstance(reads, Reads)]
     if not directives:
@@ -39,7 +39,8 @@ def answer(inventory: Inventory, tree: Tree, store: Store) -> Inventory:
             problems.append(problem)
             continue
         for path in paths:
-            readers.setdefault(path, set()).add(site)
+            if not settings.is_excluded(path):
+                readers.setdefault(path, set()).add(site)
     for reads, paths in files.items():
         if reads not in asked:
             problems.append(stale(reads.comment, "is not needed: no path here is known only at run time"))
@@ -81,25 +82,17 @@ def _with_readers(inventory: Inventory, readers: dict[str, set[Site]], tree: Tre
         elif recording.sites:
             recordings.append(recording)
     problems = [p for p in inventory.problems if p.rule != "orphan" or p.location.path not in readers]
-    paths = sorted(unmeasured)
-    result_type: type[Recording | str] = Recording | str  # type: ignore[assignment]
-    for path, result in zip(
-        paths, store.each(tree, "reads", paths, _measured, result_type, tree.size), strict=True
+    tasks = [(path, tuple(sorted(sites))) for path, sites in sorted(unmeasured.items())]
+    for reading in store.each(
+        tree, "reads", tasks, _measured, Reading, lambda task: tree.size(task[0]) // 50
     ):
-        ordered = tuple(sorted(readers[path]))
-        if isinstance(result, str):
-            recording = Recording("file", path, None, 1, None, 0, 0, ordered)
-            message = f"{path} cannot be measured: {result}"
-            problems.append(Problem("unmeasurable", ordered[0].entry, message, path, ordered[0], recording))
-        else:
-            recording = structs.replace(result, sites=ordered)
-        recordings.append(recording)
+        recordings += reading.recordings
+        problems += reading.problems
     unseen = [item for item in inventory.unseen if item.path not in readers]
     return structs.replace(inventory, recordings=recordings, problems=problems, unseen=unseen)
 
 
-def _measured(files: Watched, path: str) -> Recording | str:
-    try:
-        return measure_file(files, path)
-    except Unreadable as error:
-        return error.cause
+def _measured(files: Watched, task: tuple[str, tuple[Site, ...]]) -> Reading:
+    reading = Reading()
+    add_file(files, *task, reading)
+    return reading

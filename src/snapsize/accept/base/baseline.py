@@ -1,5 +1,6 @@
 """What the merge base held, measured once for each commit and settings."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import msgspec
@@ -15,6 +16,7 @@ from snapsize.model.recording import Recording
 from snapsize.rules.findings import name_of
 from snapsize.settings import Settings
 from snapsize.store import Store
+from snapsize.tree.protocol import Presence
 from snapsize.tree.revision import RevisionTree
 from snapsize.tree.working import WorkingTree
 
@@ -41,17 +43,34 @@ class _Stored(Struct, frozen=True, array_like=True):
     """Left encoded, since a change that touches no finding never asks for it."""
 
 
+class _BaseTree(RevisionTree):
+    """Of the files that git ignores, shows only the ones named, so that the cache's key can cover them."""
+
+    def __init__(self, working: WorkingTree, commit: str, ignored: Collection[str]) -> None:
+        super().__init__(working, commit)
+        self._shown = ignored
+
+    def presence(self, path: str) -> Presence:
+        presence = super().presence(path)
+        return "absent" if presence == "ignored" and path not in self._shown else presence
+
+
 class Baseline:
-    def __init__(self, working: WorkingTree, commit: str, settings: Settings, store: Store) -> None:
+    def __init__(
+        self, working: WorkingTree, commit: str, today: Inventory, settings: Settings, store: Store
+    ) -> None:
         self._working = working
         self._commit = commit
-        key = ("base", commit, working.prefix, msgspec.msgpack.encode(settings))
+        # A recording that git ignores is in no commit, so the base is given today's.
+        paths = sorted({recording.path for recording in today.recordings})
+        self._ignored = {path: working.digest(path) for path in paths if not working.has(path)}
+        key = ("base", commit, working.prefix, settings, self._ignored, working.unseen())
         self._stored = store.remember(key, _Stored, lambda: self._measure(settings, store))
         self.findings = self._stored.findings
 
     @cached_property
     def tree(self) -> RevisionTree:
-        return RevisionTree(self._working, self._commit)
+        return _BaseTree(self._working, self._commit, self._ignored)
 
     @cached_property
     def surroundings(self) -> Surroundings:

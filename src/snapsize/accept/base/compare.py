@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from snapsize.accept.allowance import accepted, outgrown, reopened
+from snapsize.accept.allowance import accepted, is_measured, outgrown, reopened, unread_paths
 from snapsize.accept.base import faults, recordings
 from snapsize.accept.base.baseline import Baseline, surroundings_of
 from snapsize.accept.base.pairing import Item, Pairing, of_finding, of_recording
@@ -29,10 +29,10 @@ def compare(
         _judged(finding, earlier.get(item), settings) for finding, item in zip(findings, items, strict=True)
     ]
     kept = {old for old, new in pairing.pairs if new.finding}
+    gone = [finding for finding, item in zip(baseline.findings, then, strict=True) if item not in kept]
+    unread = unread_paths(inventory) if gone else set()
     fixed = [
-        structs.replace(finding, status="fixed")
-        for finding, item in zip(baseline.findings, then, strict=True)
-        if item not in kept
+        structs.replace(finding, status="fixed") for finding in gone if finding.identity.path not in unread
     ]
     return in_order(judged + fixed) if fixed else judged
 
@@ -63,7 +63,7 @@ def _follow(
 def _judged(finding: Finding, old: Item | None, settings: Settings) -> Finding:
     if old is None or finding.status != "open":
         return finding
-    if old.recording is not None:
+    if old.recording is not None and is_measured(old.recording):
         size = size_of(old.recording)
         if outgrown(finding, settings, size.lines, size.bytes):
             return reopened(finding, settings, size.lines, size.bytes, "it had {} at the base")

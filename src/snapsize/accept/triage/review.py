@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from snapsize.accept.allowance import accepted, outgrown, reopened, unread_paths
 from snapsize.accept.triage.entries import TRIAGE_FILE, Entry, Name, Triage, name_of
 from snapsize.model.finding import Finding, Identity
+from snapsize.model.inventory import Inventory
 from snapsize.model.recording import Location
 from snapsize.rules.findings import new_finding
 from snapsize.rules.oversize import excess, size_of
@@ -23,7 +24,7 @@ class Review(Struct, frozen=True):
 
 
 def apply(
-    findings: list[Finding], triage: Triage, tree: Files, settings: Settings
+    findings: list[Finding], inventory: Inventory, triage: Triage, tree: Files, settings: Settings
 ) -> tuple[list[Finding], Review]:
     entries = triage.entries
     groups: dict[Name, tuple[list[int], list[int]]] = {}
@@ -42,7 +43,7 @@ def apply(
         for number, index in pairs:
             matched[number] = findings[index]
             judged[index] = _judged(findings[index], entries[number], triage, settings)
-    unread = unread_paths(findings)
+    unread = unread_paths(inventory)
     stale = [
         number
         for number, entry in enumerate(entries)
