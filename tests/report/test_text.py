@@ -2,7 +2,7 @@ import re
 import shlex
 
 import pytest
-from reports import AT_ROOT, ROOT, many, orphan, oversize, report
+from reports import AT_ROOT, ROOT, many, orphan, oversize, pooled, report
 
 from snapsize.model.finding import TreeState
 from snapsize.model.inventory import Unseen
@@ -25,7 +25,7 @@ def test_findings_then_one_remedy_per_rule_then_the_summary():
         f"orphan: {RULES['orphan'].remedy}",
         "",
         "Read 7 source files at commit 3f2a3f2a3f2a (clean), "
-        "and found 2 assertions and 3 recordings (3 pooled).",
+        "and found 1 assertion and 3 recordings (3 pooled).",
         "Failed: 2 errors, 1 warning.",
     ]
 
@@ -67,6 +67,16 @@ def test_colour_changes_nothing_but_colour():
     coloured = text.render(flood, View(ROOT, ROOT, COLOURED))
     assert "\x1b[1;31merror:" in coloured
     assert re.sub(r"\x1b\[[\d;]+m", "", coloured) == text.render(flood, AT_ROOT)
+
+
+def test_a_title_cannot_pass_for_a_place_in_vim():
+    findings = [
+        oversize(pooled(key='"a" case 2: b')),
+        oversize(pooled(key="12:30:45 f(1): b"), status="fixed"),
+    ]
+    output = text.render(report(findings), AT_ROOT)
+    assert r'of 50: ""a" case 2\: b" in' in output
+    assert r'of 50: "12:30\:45 f(1)\: b" in' in output
 
 
 def suggested(scanned, view=AT_ROOT):

@@ -44,15 +44,16 @@ def run(options: Namespace) -> Outcome:
 
 def _split(place: str) -> tuple[str, int | None]:
     """A place copied from a finding comes with a column and a colon."""
-    numbered = re.fullmatch(r"(.+?):([0-9]{1,18})(?::[0-9]+)?:?", place, re.DOTALL)
-    if numbered is None or os.path.lexists(place):
-        return place, None
-    return numbered[1], int(numbered[2])
+    path, line = place, None
+    while not os.path.lexists(path) and (numbered := re.fullmatch(r"(?s)(.+):([0-9]{1,18}):?", path)):
+        path, line = numbered[1], int(numbered[2])
+    return path, line
 
 
 def _select(report: Report, is_target: Callable[[str], bool], line: int | None) -> Selection:
     if line is None:
-        return Selection(report.sites, report.recordings, report.findings)
+        readers = [site for r in report.recordings if is_target(r.path) for site in r.sites]
+        return Selection([*report.sites, *readers], report.recordings, report.findings)
 
     def lines_of(site: Site) -> list[int]:
         return [call.line for call in (site.location, *site.via) if is_target(call.path)]

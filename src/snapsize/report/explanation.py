@@ -42,13 +42,13 @@ def render_selection(selection: Selection, report: Report, view: View, settings:
         ]
 
     blocks = [[selection.note] if selection.note else []]
-    for site in selection.sites:
+    sites = set(selection.sites)
+    for site in sorted(sites, key=lambda site: (site.entry, site)):
         rows = _site_rows(site, view) + _verdicts(about[site], view)
         rows += [row for recording in read_by[site] for row in recording_rows(recording)]
         if not about[site] and not read_by[site]:
             rows.append(("recording", "none was found for it, and no rule objects"))
         blocks.append(_block(f"{view.place(site.location)} {safe.plain(site.matcher)}", rows, view))
-    sites = set(selection.sites)
     for recording in selection.recordings:
         if not recording.sites:
             rows = [("read by", "no assertion that could be blamed"), *recording_rows(recording)]
@@ -69,12 +69,9 @@ def _block(title: str, rows: list[Row], view: View) -> list[str]:
 
 
 def _site_rows(site: Site, view: View) -> list[Row]:
-    rows = [("test", f'"{safe.plain(site.test)}" in {view.path(site.test_file)}')] if site.test else []
-    if site.via:
-        rows.append(("reached by", ", then ".join(map(view.place, site.via))))
-    if all(label != "runner" for label, _ in site.steps):
-        rows.append(("runner", safe.plain(site.runner)))
-    return rows + [(safe.line_start(label), safe.plain(step)) for label, step in site.steps]
+    calls = [("reached by", ", then ".join(map(view.place, site.via)))] if site.via else []
+    steps = site.steps or (("runner", site.runner), ("test", site.test))
+    return calls + [(safe.line_start(label), safe.plain(step)) for label, step in steps]
 
 
 def _ceiling(ceiling: Ceiling) -> str:

@@ -47,7 +47,7 @@ def _header(report: Report) -> Object:
 def _coverage(report: Report) -> Object:
     return {
         "files_read": report.files_read,
-        "sites": len(report.sites),
+        "sites": summary.assertions(report),
         "recordings": summary.by_kind(report),
         "unseen": [{"reason": item.reason, "path": item.path} for item in report.unseen],
     }

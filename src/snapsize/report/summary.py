@@ -32,6 +32,11 @@ def open_findings(report: Report) -> list[Finding]:
     return [finding for finding in report.findings if finding.status == "open"]
 
 
+def assertions(report: Report) -> int:
+    """Each counts once, however many tests reach it."""
+    return len({site.location for site in report.sites})
+
+
 def by_kind(report: Report) -> dict[str, int]:
     counts = Counter([recording.kind for recording in report.recordings])
     return {kind: counts[kind] for kind in KINDS}
@@ -75,7 +80,7 @@ def _found(report: Report) -> str:
     if not report.sites and not report.recordings:
         return "no snapshot assertions"
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in by_kind(report).items() if number)
-    found = f"{count(len(report.sites), 'assertion')} and {count(len(report.recordings), 'recording')}"
+    found = f"{count(assertions(report), 'assertion')} and {count(len(report.recordings), 'recording')}"
     return f"{found} ({kinds})" if kinds else found
 
 

@@ -1,5 +1,6 @@
 """One line per finding, in the shape that editors parse; then the remedies; then the summary."""
 
+import re
 from collections.abc import Iterable
 
 from snapsize.model.finding import Finding, Report
@@ -24,7 +25,7 @@ def finding_lines(findings: Iterable[Finding], view: View) -> list[str]:
     bold, dim, end, colours = paint.bold, paint.dim, paint.end, paint.severity
     return [
         f"{bold}{view.place(f.location)}:{end} {colours[f.severity]}{f.severity}:{end}"
-        f" {message(f, view)} {dim}[{f.rule}]{end}"
+        f" {_no_quoted_place(message(f, view))} {dim}[{f.rule}]{end}"
         for f in findings
     ]
 
@@ -35,6 +36,18 @@ def message(finding: Finding, view: View) -> str:
         if path:
             return safe.plain(f"{before} {view.path(finding.recording.path)}{after}")
     return safe.plain(finding.message)
+
+
+def _no_quoted_place(text: str) -> str:
+    """Vim takes `"a" case 2: ` anywhere in a line for line 2 of the file a, and drops the real place."""
+    after = text.split('"', 2)[2:]
+    if not after or ": " not in after[0]:
+        return text
+    return text.removesuffix(after[0]) + re.sub(r"(?<=\d): ", r"\\: ", after[0])
+
+
+def _no_place(text: str) -> str:
+    return re.sub(r"(:\d+|\(\d+\))(?=:)", r"\1\\", _no_quoted_place(text))
 
 
 def closing(report: Report, view: View) -> list[list[str]]:
@@ -52,7 +65,7 @@ def _fixed(report: Report, view: View) -> list[str]:
     fixed = f"{view.paint.green}Fixed{view.paint.end}"
     # No line number: the place is in the base, and an editor must not list it as a problem.
     return [
-        f"{fixed} {f.rule} in {view.path(f.location.path)} - {message(f, view)}"
+        f"{fixed} {f.rule} in {view.path(f.location.path)} - {_no_place(message(f, view))}"
         for f in report.findings
         if f.status == "fixed"
     ]

@@ -21,7 +21,8 @@ def compare(
 ) -> Comparison:
     opened = [finding for finding in report.findings if finding.status == "open"]
     faulty = {finding.recording for finding in opened}
-    sound = [(site, r) for r in report.recordings if r not in faulty for site in r.sites]
+    measured = [r for r in report.recordings if r.lines is not None or r.kind == "binary"]
+    sound = [(site, r) for r in measured if r not in faulty for site in r.sites]
     finding_wants, ok_wants, no_wants = ([w for w in wants if w.form == f] for f in ("finding", "ok", "no"))
     findings = _pair(finding_wants, len(report.findings), lambda w, i: _is_finding(w, report.findings[i]))
     readings = _pair(ok_wants, len(sound), lambda w, i: _is_reading(w, *sound[i]))

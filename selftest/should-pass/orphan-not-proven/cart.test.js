@@ -1,0 +1,10 @@
+const { sharedTests } = require("some-package");
+
+const rows = (count) => Array.from({ length: count }, (_, index) => `row ${index + 1}`).join("\n");
+
+test("kept", () => {
+  expect(rows(2)).toMatchSnapshot(); // want: ok key="kept 1"
+});
+
+// This call cannot be followed, and it may register the test that reads "shared 1".
+sharedTests();
