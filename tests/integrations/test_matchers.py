@@ -31,7 +31,7 @@ def test_a_shipped_pattern_picks_out_the_findings_and_nothing_else(tmp_path, pat
 def test_a_warning_matches_and_what_was_fixed_does_not(tmp_path, pattern):
     commit(write(cart(tmp_path), {TEST: suite(LOOKALIKE, "b"), POOL: pool({f"{LOOKALIKE} 1": 70, "b 1": 1})}))
     changed = {
-        POOL: pool({f"{LOOKALIKE} 1": 2, "b 1": 80}),
+        POOL: pool({f"{LOOKALIKE} 1": 2, "b 1": 80}).replace("row", "item"),
         "snapsize.toml": '[rules]\noversize = "warning"\n',
     }
     output = run(write(tmp_path, changed), "scan", "--base", "HEAD").stdout
