@@ -1,6 +1,7 @@
 import re
 import signal
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -44,6 +45,16 @@ def wait_for(watcher, text):
         pass
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_cannot_be_watched_is_refused_by_name(tmp_path, watcher):
+    next_pass(watcher)
+    cart(tmp_path, large=5)
+    wait_for(watcher, "Passed")
+    write(tmp_path, {"caf\udce9.txt": ""})
+    assert watcher.wait() == 2
+    assert re.search(r"cannot watch for changes: .*caf", watcher.stdout.read())
+
+
 def test_watch_follows_edits_new_folders_and_bad_settings_until_ctrl_c(tmp_path, watcher):
     assert "Failed: 1 error" in next_pass(watcher)
     cart(tmp_path, large=5)
@@ -62,6 +73,11 @@ def test_watch_follows_edits_new_folders_and_bad_settings_until_ctrl_c(tmp_path,
     write(tmp_path, {"snapsize.toml": "max-lines = 80\n"})
     wait_for(watcher, "Passed: 0 errors")
     assert '"verdict": "pass"' in (tmp_path / "report.json").read_text()
+
+    (tmp_path / "tests").rename(tmp_path.with_name(f"{tmp_path.name}-moved"))
+    for large in (90, 91):
+        cart(tmp_path, large=large)
+        wait_for(watcher, f"{large} lines")
 
     watcher.send_signal(signal.SIGINT)
     assert watcher.wait() == 130

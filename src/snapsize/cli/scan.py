@@ -89,4 +89,4 @@ def _write(path: str, mode: str, text: str) -> None:
         with open(path, mode) as file:
             file.write(text.encode())
     except OSError as error:
-        raise CannotMeasure(f"{path}: cannot be written: {error.strerror}") from error
+        raise CannotMeasure(f"{path or 'the empty path'}: cannot be written: {error.strerror}") from error

@@ -1,5 +1,6 @@
 """`snapsize scan --watch`: scan again on every change, between fixed lines that an editor can wait for."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -30,16 +31,18 @@ def watch(measure: Callable[[], Run], deliver: Callable[[Run], Outcome]) -> NoRe
         for changed in _changes(folders):
             try:
                 run = measure()
+                # Writing a log or a report inside the tree is a change too, and must not start a loop.
+                if run.report != shown or not changed.isdisjoint(_files_of(run.report)):
+                    shown = run.report
+                    _show(deliver(run))
             except CannotMeasure as error:
                 if shown != str(error):
                     shown = str(error)
                     _show(refusal(error))
-                continue
-            # Writing a log or a report inside the tree is a change too, and must not start a loop.
-            if run.report != shown or not changed.isdisjoint(_files_of(run.report)):
-                shown = run.report
-                _show(deliver(run))
-            if _folders(run) != folders:
+            # A scan leaves cycles behind, and now nobody is waiting.
+            gc.collect()
+            # A folder that was deleted and made again has lost its watch.
+            if _folders(run) != folders or not changed.isdisjoint(folders):
                 break
 
 
@@ -71,7 +74,8 @@ def _changes(folders: set[str]) -> Iterator[set[str]]:
                 yield {path for _, path in batch}
     except FileNotFoundError:
         yield set()
-    except OSError as error:
+    except (OSError, RuntimeError) as error:
+        # Such as the system's limit on watches, or a file name that is not UTF-8.
         raise CannotMeasure(f"cannot watch for changes: {error}") from error
 
 
