@@ -176,6 +176,27 @@ def test_the_base_is_the_merge_base_under_todays_settings(tmp_path):
     assert changes(project, "main") == [("open", 10)]
 
 
+def test_a_pool_that_can_no_longer_be_read_has_fixed_nothing(project):
+    project.pooled({"a": [A]})
+    project.commit()
+    project.replace(POOL, "`;", "")
+    assert changes(project) == [("open", "unmeasurable")]
+
+
+def test_a_file_recording_is_followed_through_a_rename(project):
+    def record(name, value):
+        project.source(f'test("a", () => expect(x).toMatchFileSnapshot("./{name}"));')
+        project.write(name, value)
+
+    record("old.txt", A)
+    project.commit()
+    project.remove("old.txt")
+    record("new.txt", rows(7, "apple"))
+    assert changes(project) == []
+    record("new.txt", rows(21, "apple"))
+    assert [f.previous.lines for f in project.findings(base="HEAD")] == [20]
+
+
 def test_a_first_commit_with_no_source_is_a_valid_base(project):
     project.commit()
     project.pooled({"a": [A]})

@@ -48,6 +48,12 @@ def test_a_verdict_sets_the_status(project, verdict, status):
     assert printed(project) == ""
 
 
+def test_either_spelling_of_an_accent_matches(project):
+    project.pooled({"caf\u00e9": [rows(8)]})
+    project.write(TRIAGE, entry("cafe\u0301 1"))
+    assert project.statuses() == [("oversize", "fix-later", "caf\u00e9 1")]
+
+
 def test_growth_reopens_the_finding(project):
     project.write(TRIAGE, entry(lines=7))
     [finding] = project.findings()

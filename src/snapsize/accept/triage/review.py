@@ -1,6 +1,7 @@
 """Pair triage entries with findings. Each entry speaks for one finding."""
 
 from bisect import bisect_left
+from unicodedata import normalize
 
 from msgspec import Struct, structs
 
@@ -29,9 +30,9 @@ def apply(
     entries = triage.entries
     groups: dict[Name, tuple[list[int], list[int]]] = {}
     for number, entry in enumerate(entries):
-        groups.setdefault(entry.name, ([], []))[0].append(number)
+        groups.setdefault(_composed(entry.name), ([], []))[0].append(number)
     for index, finding in enumerate(findings):
-        if finding.status == "open" and (group := groups.get(name_of(finding))):
+        if finding.status == "open" and (group := groups.get(_composed(name_of(finding)))):
             group[1].append(index)
     judged = list(findings)
     matched = {}
@@ -54,6 +55,11 @@ def apply(
     ]
     judged += filter(None, (_stale(number, triage, settings) for number in stale))
     return judged, Review(triage, matched, stale)
+
+
+def _composed(name: Name) -> Name:
+    """An editor or a file system may spell an accent in either of Unicode's two ways."""
+    return name[0], normalize("NFC", name[1]), normalize("NFC", name[2])
 
 
 def sizes_to_accept(finding: Finding, settings: Settings) -> tuple[int | None, int | None]:
