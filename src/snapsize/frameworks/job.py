@@ -26,4 +26,6 @@ class Job(Struct, frozen=True, array_like=True):
     """Names that reach an assertion without being imported, and the files that define each."""
     matchers: dict[str, str] = {}
     explain: bool = False
+    frugal: bool = True
+    """Cold calls that helpers make are left unfolded, as only a path is worth that work."""
     audit: Audit | None = None

@@ -63,7 +63,8 @@ class Session(Host, ABC):
         self.job = job
         self.test_path = paths.absolute(job.path)
         self.test_folder = paths.folder_of(self.test_path)
-        self.ev = Evaluator(files, language, self, job.leads, self.working_folder, job.audit is not None)
+        thorough = job.audit is not None
+        self.ev = Evaluator(files, language, self, job.leads, self.working_folder, thorough, job.frugal and not thorough)
         self.test = Test(())
         self.assertions: list[Assertion] = []
         self.problems: list[Problem] = []
@@ -138,6 +139,7 @@ class Session(Host, ABC):
     ) -> None:
         """Note an assertion, located at the call's name unless another offset is given."""
         ev = self.ev
+        ev.budget.renew()
         ev.spend(5)
         if ev.loader.importing and isinstance(address, Inline) and not ev.running:
             # The imported file is run in its own right.

@@ -187,11 +187,12 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
         finally:
             ev.region = outer
         return UNKNOWN
-    if hot or (closure.scope.whole and not ev.folding):
+    if closure.hot or (closure.scope.whole and not ev.folding):
         return _enter(closure, call, False)
-    ev.spend(0, dives=call.written)
-    result = ev.budgeted(lambda: _enter(closure, call, not ev.thorough))
-    if isinstance(result, PastLimit) and ev.thorough:
+    if not hot and call.written and not ev.folding and ev.budget.declines(call):
+        return UNKNOWN
+    result = ev.budget.within_share(closure, hot, lambda: _enter(closure, call, not hot and not ev.thorough))
+    if isinstance(result, PastLimit) and (hot or ev.thorough):
         call.unfollowed()
     return result
 
@@ -199,10 +200,11 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
 def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
     ev, fact, outer = call.ev, closure.fact, closure.scope
     ev.spend(5)
+    budget = ev.budget
     scope = Scope(outer, outer.module, closure.code, outer.heat, outer.whole or ev.thorough, ev.tick())
-    saved = ev.frame, ev.region, ev.folding
+    saved = ev.frame, ev.region, ev.folding, budget.shallow
     frame = ev.frame = Frame()
-    ev.folding = folding
+    ev.folding, budget.shallow = folding, False
     ev.entered.add(closure.code)
     ev.running.append(closure.code)
     if call.written:
@@ -226,7 +228,7 @@ def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
             else ev.later(lambda: one_of(map(ev.force, frame.results)))
         )
     finally:
-        ev.frame, ev.region, ev.folding = saved
+        ev.frame, ev.region, ev.folding, budget.shallow = saved
         ev.running.pop()
         if call.written:
             ev.calls.pop()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from snapsize import limits
 from snapsize.resolve import calls, members
+from snapsize.resolve.budget import Budget
 from snapsize.resolve.expressions import EXPRESSIONS
 from snapsize.resolve.host import Host
 from snapsize.resolve.modules import Leads, Loader, Module
 from snapsize.resolve.scope import Cell, Frame, Region, Scope
 from snapsize.resolve.statements import STATEMENTS, run_statements
-from snapsize.resolve.stops import Spent, TooDeep, TooLong
 from snapsize.resolve.values import (
     PENDING,
     SCALARS,
@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 _TOO_NESTED = PastLimit(f"{limits.NESTING_DEPTH:,} levels of nesting")
-_TOO_COSTLY = PastLimit(f"{limits.STEPS_PER_VALUE:,} steps to fold one value")
 _FRAMES_PER_LEVEL = 30
 _NEVER = sys.maxsize
 
@@ -57,6 +56,7 @@ class Evaluator:
         leads: Mapping[str, Leads],
         working_folder: Callable[[], str],
         thorough: bool = False,
+        frugal: bool = False,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.NESTING_DEPTH * _FRAMES_PER_LEVEL))
         self.files = files
@@ -74,7 +74,8 @@ class Evaluator:
         """The functions in progress."""
         self.folding = False
         """A cold function is running for its value."""
-        self.shallow = False
+        self.budget = Budget(frugal)
+        self.spend = self.budget.spend
         self.journal: dict[tuple[Scope, str], Cell | None] | None = None
         """Inside a branch: what each variable that it has assigned held before."""
         self.journal_start = 0
@@ -87,8 +88,6 @@ class Evaluator:
         self._reading_as_of = _NEVER
         self._reading_since = 0
         self._depth = 0
-        self._steps = 0
-        self._deadline = _NEVER
 
     def value(self, code: Code, scope: Scope) -> object:
         """Never a `Lazy`."""
@@ -135,20 +134,13 @@ class Evaluator:
         block = body.fact()
         if not isinstance(block, facts.Block):
             return
-        saved = self.frame, self.journal, self.folding, self.shallow, self._deadline
-        # A module is loaded once, so it must not be left half run by a limit that its importer hit.
-        self.frame, self.journal, self.folding, self.shallow, self._deadline = (
-            Frame(),
-            None,
-            False,
-            False,
-            _NEVER,
-        )
+        saved = self.frame, self.journal, self.folding
+        self.frame, self.journal, self.folding = Frame(), None, False
+        module.scope.heat = module.scope.heat.in_block(body, block)
         try:
-            module.scope.heat = module.scope.heat.in_block(body, block)
-            run_statements(self, block, module.scope)
+            self.budget.unbounded(lambda: run_statements(self, block, module.scope))
         finally:
-            self.frame, self.journal, self.folding, self.shallow, self._deadline = saved
+            self.frame, self.journal, self.folding = saved
 
     def lazy(self, code: Code, scope: Scope) -> Lazy:
         """Hot code runs now, since it may assert. Other code waits until its value is needed."""
@@ -165,6 +157,11 @@ class Evaluator:
             return value
         if value.value is not PENDING:
             return value.value
+        budget = self.budget
+        if budget.shallow and value.glimpse is not PENDING:
+            budget.glanced_past += 1
+            return value.glimpse
+        glanced_past = budget.glanced_past
         saved = self._reading_as_of, self._reading_since
         self._reading_as_of, self._reading_since = value.clock, self.clock
         # A value that depends on itself is unknown.
@@ -176,7 +173,11 @@ class Evaluator:
             elif value.code is not None and value.scope is not None:
                 result = self.value(value.code, value.scope)
         finally:
-            value.value = result
+            if budget.shallow and budget.glanced_past != glanced_past:
+                # A condition left part of it unfolded, and a path or a title may yet need all of it.
+                value.value, value.glimpse = PENDING, result
+            else:
+                value.value = result
             self._reading_as_of, self._reading_since = saved
         return result
 
@@ -214,7 +215,7 @@ class Evaluator:
             value.name = name
         if cell.checked or not isinstance(value, (*SCALARS, Text, OneOf, Items, Entries)):
             return value
-        cell.checked = True
+        cell.checked = not self.budget.shallow
         source, span = holder.module.source, holder.code
         if not cell.constant and source.is_rebound(name, span.start, span.end):
             cell.value = UNKNOWN
@@ -259,39 +260,16 @@ class Evaluator:
             return value.text()
         return Named(value.name) if isinstance(value, External) else self.language.text(self, value)
 
-    def spend(self, steps: int, dives: bool = False) -> None:
-        """Account for work. `dives` marks work that a mere condition is not worth."""
-        if dives and self.shallow:
-            raise TooDeep
-        self._steps += steps
-        if self._steps > limits.STEPS_PER_FILE:
-            raise TooLong
-        if self._steps > self._deadline:
-            raise Spent
-
-    def budgeted(self, compute: Callable[[], object]) -> object:
-        """Run cold code, giving up when it has had its share."""
-        if self._deadline != _NEVER:
-            return compute()
-        self._deadline = self._steps + limits.STEPS_PER_VALUE
-        try:
-            return compute()
-        except Spent:
-            return _TOO_COSTLY
-        finally:
-            self._deadline = _NEVER
-
     def glance(self, code: Code, scope: Scope) -> object:
-        """A condition's value, if it can be had without calling into or loading cold code."""
-        if self.shallow or self.folding or scope.whole or scope.heat.touches(code):
+        """A condition's value, as far as it can be had without calling into or loading cold code."""
+        budget = self.budget
+        if budget.shallow or self.folding or scope.whole:
             return self.value(code, scope)
-        self.shallow = True
+        budget.shallow = True
         try:
             return self.value(code, scope)
-        except TooDeep:
-            return Unknown(scope.module.source, code)
         finally:
-            self.shallow = False
+            budget.shallow = False
 
     def origin(self, value: object) -> object:
         """Follow variables, parameters and members back to the lazy value of the code that was written."""

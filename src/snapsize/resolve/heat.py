@@ -15,6 +15,8 @@ from snapsize.syntax.facts import Code, Fact, target_names
 from snapsize.syntax.source import Source
 
 EVERY_NAME = "*"
+ON_LOAD = "<load>"
+"""Among a module's hot names: loading it registers tests or hooks."""
 
 
 class Heat:

@@ -36,5 +36,9 @@ class Host:
         """A call whose callee is not known. The callbacks passed to it may run at any time."""
         run_callbacks()
 
+    def is_curious(self, call: Invocation) -> bool:
+        """In a thorough run: whether following this cold call can still change the verdict."""
+        return True
+
     def past_limit(self, limit: str, scope: Scope, at: int) -> None:
         """Code that leads to an assertion was given up on."""

@@ -52,7 +52,7 @@ def member(ev: Evaluator, owner: object, name: str, scope: Scope, at: int) -> ob
             return found
         if isinstance(owner, External):
             return owner if name == "default" else ev.external(f"{owner.name}.{name}", scope, at)
-        return owner if isinstance(owner, PastLimit) else UNKNOWN
+        return owner if isinstance(owner, PastLimit) else ev.language.member(ev, owner, name)
     if isinstance(owner, Entries) and ev.language.keys_are_members:
         return _entry(owner, name)
     if isinstance(owner, Module):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from snapsize.resolve.language import Language
     from snapsize.store import Watched
 
-_STEPS_PER_LOAD = 2_000
+_STEPS_PER_LOAD = 300
 
 
 class Leads(msgspec.Struct, frozen=True, array_like=True):
@@ -82,6 +82,8 @@ class Loader:
         self._leads = leads
         self.modules: dict[str, Module | None] = {}
         self.importing = 0
+        self.first: Module | None = None
+        """The file that the run is about."""
 
     def heat(self, path: str) -> Heat:
         """Raises Unreadable."""
@@ -95,6 +97,7 @@ class Loader:
     def run(self, path: str, whole: bool = False) -> Module:
         """Run a file's top level. Raises Unreadable."""
         module = self.modules[path] = Module(path, self.heat(path), whole)
+        self.first = self.first or module
         self._evaluator.run_module(module)
         return module
 
@@ -103,7 +106,7 @@ class Loader:
         if path in self.modules:
             return self.modules[path]
         if path not in self._leads:
-            self._evaluator.spend(_STEPS_PER_LOAD, dives=True)
+            self._evaluator.spend(_STEPS_PER_LOAD)
         self.importing += 1
         try:
             return self.run(path, whole)
@@ -122,6 +125,8 @@ class Loader:
             path = language.locate(evaluator.files, scope.module.path, specifier)
         if path is None:
             return evaluator.external(language.external_name(specifier), scope, at)
+        if path not in self.modules and path not in self._leads and evaluator.budget.glances_past():
+            return UNKNOWN
         if path.endswith(".json"):
             return self._json(path)
         evaluator.calls.append((scope.module, at, at, at))

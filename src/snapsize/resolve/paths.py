@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator
 from snapsize.resolve import text
 from snapsize.resolve.values import UNKNOWN, Unknown
 
-ROOT = "/<root>"
+_ABOVE = "/<above>"
+ROOT = _ABOVE * 8 + "/<root>"
 _HOLE = "\0"
 
 
@@ -22,6 +23,11 @@ def absolute(path: str) -> str:
 def within_root(path: str) -> str | None:
     """An absolute, normalised path as the tree names it. None when it lies outside."""
     return path[len(ROOT) + 1 :] if path == ROOT or path.startswith(ROOT + "/") else None
+
+
+def outside_root(path: str) -> str:
+    """An absolute path that lies outside the root, spelled from the root if it was reached from there."""
+    return posixpath.relpath(path, ROOT) if path.startswith(_ABOVE) else path
 
 
 def folder_of(path: str) -> str:

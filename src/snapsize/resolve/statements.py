@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from snapsize.resolve import members
 from snapsize.resolve.binding import assign
 from snapsize.resolve.flow import alternatives, for_each, nothing
-from snapsize.resolve.heat import bindings
+from snapsize.resolve.heat import ON_LOAD, bindings
 from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Items, Lazy, is_hot
 from snapsize.syntax import facts
@@ -63,10 +63,18 @@ def _group(ev: Evaluator, fact: facts.Group, code: Code, scope: Scope) -> None:
             ev.loader.imported(bare.module, scope, part.start, ev.thorough)
 
 
+def _load_if_hot(ev: Evaluator, module: str, code: Code, scope: Scope) -> None:
+    """Loading a module with wrappers may register tests, so it happens where it is written."""
+    if ON_LOAD in scope.heat.hot_imports.get(module, ()):
+        ev.loader.imported(module, scope, code.start)
+
+
 def _bound_value(ev: Evaluator, code: Code, scope: Scope) -> Lazy:
     """Defining a function or importing a name asserts nothing, so it can wait even when it is hot."""
     if scope.whole or scope.heat.touches(code):
         fact = code.fact()
+        if isinstance(fact, facts.Import):
+            _load_if_hot(ev, fact.module, code, scope)
         if isinstance(fact, facts.Import) or (ev.loader.importing and isinstance(fact, facts.Function)):
             return Lazy(code, scope, ev.clock, scope.heat.leads(code))
         return ev.lazy(code, scope)
@@ -93,6 +101,7 @@ def _export(ev: Evaluator, fact: facts.Export, code: Code, scope: Scope) -> None
 
 def _import_all(ev: Evaluator, fact: facts.ImportAll, code: Code, scope: Scope) -> None:
     scope.module.stars.append(fact.module)
+    _load_if_hot(ev, fact.module, code, scope)
 
 
 def passed_over(ev: Evaluator, code: Code | None, scope: Scope) -> None:

@@ -120,7 +120,7 @@ class Lazy:
     It is `hot` when that code may lead to an assertion.
     """
 
-    __slots__ = ("clock", "code", "compute", "hot", "scope", "value")
+    __slots__ = ("clock", "code", "compute", "glimpse", "hot", "scope", "value")
 
     def __init__(
         self,
@@ -137,6 +137,7 @@ class Lazy:
         self.hot = hot
         self.value = value
         self.compute = compute
+        self.glimpse = PENDING
 
 
 def heated(value: object) -> Lazy:

@@ -25,7 +25,7 @@ _MUTATED = re.compile(
     rb"|(?:\.[\w$]+|\[[^\]\n]{0,200}\])\s*(?:[-+*/|&?]{0,2}=(?![=>])|\+\+|--))"
 )
 _MUTATOR = re.compile(rb"(?:\bdelete\s+|Object\.(?:assign|defineProperty)\(\s*)\Z")
-_EXITS = re.compile(rb"return|break|continue|throw|yield")
+_EXITS = re.compile(rb"return|break|continue|yield")
 _PATTERNS = frozenset(("array_pattern", "object_pattern", "pair_pattern", "rest_pattern"))
 _ASSIGNMENTS = frozenset(("assignment_expression", "augmented_assignment_expression", "update_expression"))
 _FUNCTIONS = frozenset(
@@ -104,4 +104,4 @@ class JavaScript(Source):
         )
 
     def may_exit(self, code: Code) -> bool:
-        return _EXITS.search(self.data, code.start, code.end) is not None
+        return self.data.startswith(b"throw", code.start) or bool(_EXITS.search(self.data, code.start, code.end))

@@ -115,6 +115,8 @@ def _text(source: Source, node: Node | None) -> str:
 def _import(source: Source, node: Node) -> Fact:
     module = _text(source, node.child_by_field_name("source"))
     names: list[tuple[str, str | None]] = []
+    if (keyword := node.child(1)) and keyword.type in ("type", "typeof"):
+        return facts.Group([])
     for clause in node.named_children:
         if clause.type == "import_require_clause":
             module = _text(source, clause.child_by_field_name("source"))

@@ -13,7 +13,7 @@ from snapsize.frameworks.runner import Framework
 from snapsize.model.recording import Location, Site
 from snapsize.resolve import paths, text
 from snapsize.resolve.pattern import Pattern
-from snapsize.resolve.stops import TooLong
+from snapsize.resolve.budget import TooLong
 from snapsize.resolve.values import options
 from snapsize.store import Watched
 from snapsize.trace.blame import blame

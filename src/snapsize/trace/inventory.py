@@ -12,7 +12,7 @@ from snapsize.frameworks.job import Audit, Job
 from snapsize.frameworks.runner import Runner
 from snapsize.model.inventory import Inventory, Problem, Unseen
 from snapsize.model.recording import Location, Recording
-from snapsize.resolve.stops import TooLong
+from snapsize.resolve.budget import TooLong
 from snapsize.runners import registry
 from snapsize.settings import Settings
 from snapsize.store import Store, Watched

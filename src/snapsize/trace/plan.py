@@ -18,9 +18,9 @@ from snapsize.errors import Unreadable
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.runner import Framework, Survey
 from snapsize.resolve import paths
-from snapsize.resolve.heat import EVERY_NAME
+from snapsize.resolve.heat import ON_LOAD
 from snapsize.resolve.modules import NO_LEADS, Leads
-from snapsize.resolve.stops import TooLong
+from snapsize.resolve.budget import TooLong
 from snapsize.store import Store, Watched
 from snapsize.tree.protocol import Tree
 
@@ -167,7 +167,7 @@ class Plan:
             exports = session.ev.loader.hot_exports(module) if module else ()
         except (Unreadable, TooLong):
             return Offer()
-        exports = exports or (EVERY_NAME,) * session.registers
+        exports = [*exports, *[ON_LOAD] * session.registers]
         return Offer(tuple(exports), tuple(sorted(session.own_published())), session.registers)
 
     def _follow_exports(self, offers: dict[str, Offer]) -> Iterable[str]:

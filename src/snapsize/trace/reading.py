@@ -199,7 +199,7 @@ class Reader:
     def _named(self, assertion: Assertion, absolute: str, only: bool) -> list[str]:
         path, site = paths.within_root(absolute), assertion.site
         if path is None:
-            shown = absolute.replace(paths.ROOT, "")
+            shown = paths.outside_root(absolute)
             self._unmeasurable(
                 site, f"the recording lies outside the project root: {shown}", "outside the root"
             )
@@ -239,8 +239,8 @@ class Reader:
             for path in Pattern(start).candidates(listed)
             if pattern.matches(paths.absolute(path), any_count=True) and path != self.test_file
         ]
-        if broad and "/" not in rest:
-            # Among the tests themselves, a name is not taken to hold folders.
+        if broad and "/" not in rest and not rest.rpartition(".")[0].strip("*."):
+            # An extension alone says too little to search the folders below the tests by.
             found = [path for path in found if paths.folder_of(path) == folder]
         return found
 

@@ -5,17 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from snapsize import limits
 from snapsize.errors import Unreadable
-from snapsize.frameworks.address import Assertion, Pooled
+from snapsize.frameworks.address import Assertion, Pooled, Stored
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.runner import Framework
 from snapsize.frameworks.session import Session
 from snapsize.model.inventory import Comment, Problem
 from snapsize.model.recording import Location, Site
+from snapsize.resolve import text
 from snapsize.resolve.modules import NO_LEADS, parsed
-from snapsize.resolve.stops import TooLong
+from snapsize.resolve.budget import TooLong
 from snapsize.store import Watched
 from snapsize.syntax.source import Source
 from snapsize.trace.blame import distinct
@@ -48,6 +50,8 @@ def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
         return _given_up(Location(job.path, source.line), "the file cannot be read", source.cause)
     try:
         sessions = framework.run(files, job)
+        if any(map(_may_fold_further, sessions)):
+            sessions = framework.run(files, replace(job, frugal=False))
     except TooLong:
         cause = f"it is past the limit of {limits.STEPS_PER_FILE:,} steps for one file"
         result = _given_up(Location(job.path), "its assertions cannot be followed", cause)
@@ -62,6 +66,12 @@ def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
             for at, text, first, last in source.directives()
         ]
     return result
+
+
+def _may_fold_further(session: Session) -> bool:
+    addresses = (each.address for each in session.assertions)
+    written = (each.written for each in addresses if isinstance(each, (Pooled, Stored)))
+    return session.ev.budget.was_frugal and any(map(text.has_run_time_hole, written))
 
 
 def _given_up(place: Location, what: str, cause: str) -> Trace:

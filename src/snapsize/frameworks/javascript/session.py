@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from snapsize.frameworks.javascript.framework import JavaScriptFramework
     from snapsize.store import Watched
 
+_MOST_BLIND_CALLS = 5
 _GLOBAL_OBJECTS = ("globalThis", "global", "window", "self")
 
 
@@ -55,6 +57,7 @@ class JavaScriptSession(Session):
         self._queue: list[Block] = []
         self._collecting = True
         self._focus = False
+        self._blind_calls: dict[Block, int] = {}
         self._read: list[MatcherFunction] = []
         self._matchers: dict[str, object] = {}
 
@@ -237,6 +240,16 @@ class JavaScriptSession(Session):
         """Code that cannot be followed may assert in the current test, or register tests in the current suite."""
         if self.ev.thorough:
             self.blind_spots.append(self._keys_of(self.block))
+            self._blind_calls[self.block] = self._blind_calls.get(self.block, 0) + 1
+
+    def is_curious(self, call: Invocation) -> bool:
+        blind_calls = self._blind_calls.get(self.block, 0)
+        if self._collecting:
+            # Even where nothing more can be proven unread, a helper may skip or focus tests.
+            return blind_calls < _MOST_BLIND_CALLS
+        if any(isinstance(self.ev.force(each), Context) for each in call.arguments):
+            return True
+        return not blind_calls and self._may_read_what_is_asked(self.block)
 
     def _keys_of(self, block: Block) -> object:
         runner = block.runner or self.runner()
@@ -302,7 +315,15 @@ class JavaScriptSession(Session):
 
     def _is_wanted(self, test: Block) -> bool:
         audit = self.job.audit
-        if audit is None or audit.files or any(label.startswith(test.label) for label in audit.sites_in):
+        if audit is None:
+            return True
+        # A subtest's label begins with its parent's.
+        following = audit.sites_in[bisect_left(audit.sites_in, test.label) :][:1]
+        return any(label.startswith(test.label) for label in following) or self._may_read_what_is_asked(test)
+
+    def _may_read_what_is_asked(self, test: Block) -> bool:
+        audit = self.job.audit
+        if audit is None or audit.files:
             return True
         pattern = Pattern(self._keys_of(test))
         return any(map(pattern.matches, pattern.candidates(audit.keys)))

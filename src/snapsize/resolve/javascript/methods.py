@@ -18,14 +18,20 @@ from snapsize.resolve.values import (
     Closure,
     Entries,
     Items,
+    Lazy,
     Text,
+    Unknown,
     is_hot,
+    one_of,
 )
 from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
+
+
+_TELLING_LENGTH = 6
 
 
 def compiled(pattern: facts.Regex, subject: str) -> re.Pattern[str] | None:
@@ -55,6 +61,16 @@ def _replace(owner: object, call: Invocation, every: bool) -> object:
         if len(text.starred(call.value(1))) <= 200
         else UNKNOWN
     )
+
+
+def _replace_in_unknown(owner: Unknown, call: Invocation) -> object:
+    """An expected file is often named by replacing part of an input's path, which then shows in the result."""
+    new = call.raw(1)
+    written = new.code.fact() if isinstance(new, Lazy) and new.code else None
+    value = call.value(1) if isinstance(written, facts.String) else None
+    if not isinstance(value, str) or len(value) < _TELLING_LENGTH or "$" in value:
+        return call.unfollowed(inert=True)
+    return one_of([owner, text.concat(owner, value, owner)])
 
 
 def _pad(subject: str, width: int, fill: str = " ") -> str:
@@ -181,6 +197,8 @@ def _test(pattern: facts.Regex, call: Invocation) -> object:
 
 
 def member(evaluator: Evaluator, owner: object, name: str) -> object:
+    if isinstance(owner, Unknown):
+        return Builtin(partial(_replace_in_unknown, owner)) if name == "replace" else UNKNOWN
     if isinstance(owner, (str, Text)):
         if name == "length":
             return len(owner.encode("utf-16-le", "surrogatepass")) // 2 if isinstance(owner, str) else UNKNOWN
