@@ -64,7 +64,9 @@ class Session(Host, ABC):
         self.test_path = paths.absolute(job.path)
         self.test_folder = paths.folder_of(self.test_path)
         thorough = job.audit is not None
-        self.ev = Evaluator(files, language, self, job.leads, self.working_folder, thorough, job.frugal and not thorough)
+        self.ev = Evaluator(
+            files, language, self, job.leads, self.working_folder, thorough, job.frugal and not thorough
+        )
         self.test = Test(())
         self.assertions: list[Assertion] = []
         self.problems: list[Problem] = []
@@ -103,8 +105,12 @@ class Session(Host, ABC):
     def default_pool_entry(self) -> Address:
         """Any entry that the current test may own, for a configured `pooled` matcher."""
 
-    def own_published(self) -> set[str]:
-        return set(self.published) - self.borrowed
+    def offered(self) -> tuple[Sequence[str], Sequence[str]]:
+        """After `load`: the names through which other files can reach an assertion, with an import and without."""
+        module = self.ev.loader.first
+        return self.ev.loader.hot_exports(module) if module else (), sorted(
+            set(self.published) - self.borrowed
+        )
 
     def owns(self, header: str) -> bool:
         """Whether a pool with this first line is one that this run's runner wrote."""

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 
 _TOO_NESTED = PastLimit(f"{limits.NESTING_DEPTH:,} levels of nesting")
 _FRAMES_PER_LEVEL = 30
+_PLAIN = (*SCALARS, Text, Unknown)
 _NEVER = sys.maxsize
 
 CallSite = tuple[Module, int, int, int]
@@ -146,8 +147,20 @@ class Evaluator:
         """Hot code runs now, since it may assert. Other code waits until its value is needed."""
         hot = scope.heat.touches(code)
         if hot or (scope.whole and not self.folding):
-            return Lazy(code, scope, self.clock, hot, self.value(code, scope))
+            clock, value = self.clock, self.value(code, scope)
+            return Lazy(code, scope, clock, hot and self._may_lead(value), value)
         return Lazy(code, scope, self.clock)
+
+    def _may_lead(self, value: object) -> bool:
+        """Hot code has done its asserting once it has run, unless its value can assert again."""
+        if isinstance(value, str):
+            return value in self.host.methods
+        if isinstance(value, OneOf):
+            return any(map(self._may_lead, value.options))
+        if isinstance(value, (Items, Entries)):
+            inner = value.items if isinstance(value, Items) else value.entries.values()
+            return any(each.hot if type(each) is Lazy else not isinstance(each, _PLAIN) for each in inner)
+        return not isinstance(value, _PLAIN)
 
     def later(self, compute: Callable[[], object], hot: bool = False) -> Lazy:
         return Lazy(None, None, self.clock, hot, compute=compute)
@@ -215,9 +228,9 @@ class Evaluator:
             value.name = name
         if cell.checked or not isinstance(value, (*SCALARS, Text, OneOf, Items, Entries)):
             return value
-        cell.checked = not self.budget.shallow
+        cell.checked = type(cell.value) is not Lazy or cell.value.value is not PENDING
         source, span = holder.module.source, holder.code
-        if not cell.constant and source.is_rebound(name, span.start, span.end):
+        if not cell.constant and source.remembered(source.is_rebound, name, span):
             cell.value = UNKNOWN
             return UNKNOWN
         if isinstance(value, (Items, Entries)):

@@ -146,8 +146,8 @@ def distrust_if_changed(value: Items | Entries, name: str, cell: Cell, holder: S
     written = cell.value.code.fact() if isinstance(cell.value, Lazy) and cell.value.code else None
     fillable = isinstance(written, (facts.Items, facts.Entries)) and not is_argument(cell, holder)
     contents = value.items if isinstance(value, Items) else value.entries
-    span = holder.code
-    if not (fillable and not contents) and not holder.module.source.is_mutated(name, span.start, span.end):
+    source = holder.module.source
+    if not (fillable and not contents) and not source.remembered(source.is_mutated, name, holder.code):
         return
     value.open = Named(name)
     if isinstance(value, Items):

@@ -57,7 +57,11 @@ def operation(ev: Evaluator, fact: facts.Operation, code: Code, scope: Scope) ->
     if operator in ("and", "or", "??"):
         return _short_circuit(ev, fact, scope)
     given: list[object] = [ev.lazy(operand, scope) for operand in fact.operands]
-    if operator in _COMPARISONS and any(map(is_hot, given)):
+    if (
+        operator in _COMPARISONS
+        and scope.heat.touches(code)
+        and (any(map(is_hot, given)) or not ev.budget.shallow)
+    ):
         return _hot_comparison(Invocation(ev, scope, code, code.start, given), operator)
     operands = [ev.force(operand) for operand in given]
     for side, operand in enumerate(operands):

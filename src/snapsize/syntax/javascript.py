@@ -104,4 +104,6 @@ class JavaScript(Source):
         )
 
     def may_exit(self, code: Code) -> bool:
-        return self.data.startswith(b"throw", code.start) or bool(_EXITS.search(self.data, code.start, code.end))
+        return self.data.startswith(b"throw", code.start) or bool(
+            _EXITS.search(self.data, code.start, code.end)
+        )

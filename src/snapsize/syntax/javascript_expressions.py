@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 from snapsize import limits
@@ -53,17 +55,17 @@ def _string(source: Source, node: Node) -> Fact:
     return facts.String((unescape(raw),), count_lines(raw))
 
 
-def _template(source: Source, node: Node) -> facts.String:
+def _template(source: Source, node: Node, decode: Callable[[bytes], str] = unescape) -> facts.String:
     data, start, end = source.data, node.start_byte + 1, node.end_byte - 1
     raw = data[start:end]
     if b"${" not in raw:
-        return facts.String((unescape(raw),), count_lines(raw))
+        return facts.String((decode(raw),), count_lines(raw))
     pieces: list[str | Code] = []
     for child in node.named_children:
         if child.type == "template_substitution" and (inner := parts(child)):
-            pieces += (unescape(data[start : child.start_byte]), source._code(inner[0]))
+            pieces += (decode(data[start : child.start_byte]), source._code(inner[0]))
             start = child.end_byte
-    return facts.String((*pieces, unescape(data[start:end])), count_lines(raw))
+    return facts.String((*pieces, decode(data[start:end])), count_lines(raw))
 
 
 def _member(source: Source, node: Node) -> Fact:
@@ -78,6 +80,8 @@ def _call(source: Source, node: Node) -> Fact:
         return facts.Call(callee, [])
     if arguments.type != "template_string":
         return facts.Call(callee, [source._code(child) for child in parts(arguments)])
+    if source.data[callee.start : callee.end] == b"String.raw":
+        return _template(source, arguments, lambda raw: raw.decode(errors="replace"))
     template = _template(source, arguments)
     start = arguments.start_byte
     strings = [ready(facts.String((p,), 0), start, start) for p in template.parts if isinstance(p, str)]

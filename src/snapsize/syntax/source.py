@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import ClassVar, Literal
 
 from tree_sitter import Node, Tree
@@ -40,6 +40,7 @@ class Source(ABC):
         self.body = Code(0, len(data), self._lower, self._root)
         """Lowers to a `Block`."""
         self._words: dict[bytes, dict[bytes, list[int]]] = {}
+        self._answers: dict[tuple[str, str, Code], bool] = {}
         self._cursor = (0, 1)
 
     @abstractmethod
@@ -57,6 +58,13 @@ class Source(ABC):
     @abstractmethod
     def may_exit(self, code: Code) -> bool:
         """Whether a `flow` statement may hold an `Exit`, or skip the test. A false yes only costs time."""
+
+    def remembered(self, question: Callable[[str, int, int], bool], name: str, span: Code) -> bool:
+        """A helper is run once for each test that calls it, and asked the same things each time."""
+        key = (question.__name__, name, span)
+        if key not in self._answers:
+            self._answers[key] = question(name, span.start, span.end)
+        return self._answers[key]
 
     def _code(self, node: Node) -> Code:
         return Code(node.start_byte, node.end_byte, self._lower, node)

@@ -163,12 +163,11 @@ class Plan:
     def _offer(self, files: Watched, job: Job) -> Offer:
         try:
             session = self.framework.load(files, job)
-            module = session.ev.loader.modules[job.path]
-            exports = session.ev.loader.hot_exports(module) if module else ()
+            exports, published = session.offered()
         except (Unreadable, TooLong):
             return Offer()
         exports = [*exports, *[ON_LOAD] * session.registers]
-        return Offer(tuple(exports), tuple(sorted(session.own_published())), session.registers)
+        return Offer(tuple(exports), tuple(published), session.registers)
 
     def _follow_exports(self, offers: dict[str, Offer]) -> Iterable[str]:
         helpers = [path for path, offer in offers.items() if offer.exports]
@@ -215,7 +214,9 @@ class Plan:
             except Unreadable:
                 return []
             likely = [
-                each for each in written if each.endswith((".", "./")) or any(word in each for word in words)
+                each
+                for each in written
+                if each.endswith((".", "./")) or any(word.strip("'\"") in each for word in words)
             ]
             return [(each, target) for each in likely if (target := language.locate(files, path, each))]
 

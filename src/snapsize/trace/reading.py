@@ -14,7 +14,7 @@ from snapsize.model.recording import Location, Recording, Site
 from snapsize.pools import Pool
 from snapsize.resolve import paths, text
 from snapsize.resolve.pattern import Pattern
-from snapsize.resolve.values import Number, PastLimit, options
+from snapsize.resolve.values import Number, PastLimit, Text, one_of, options
 from snapsize.store import Watched
 from snapsize.trace.blame import blame, distinct
 
@@ -250,8 +250,8 @@ class Reader:
             message = f"the path is past the limit of {expression}"
         else:
             message = f"the path depends on `{expression}`, which is known only at run time"
-            if written is not hole:
-                message += ": " + text.shown(written).replace(paths.ROOT + "/", "")
+            if patterns := [option for option in options(written) if isinstance(option, Text)]:
+                message += ": " + text.shown(one_of(patterns)).replace(paths.ROOT + "/", "")
         self.reading.problems.append(
             Problem("unmeasurable", site.entry, message, expression, site, run_time_path=True)
         )

@@ -9,7 +9,7 @@ from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Use
 from snapsize.frameworks.javascript.suites import Block, Registrar, Tools
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.methods import function_method
-from snapsize.resolve.scope import Scope
+from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Builtin, Entries, Handle, Lazy, is_hot
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Expectation(Handle):
 class MatcherFunction(Handle):
     """A matcher that has been read, and counts as escaped unless it is then called."""
 
-    __slots__ = ("at", "matcher", "module", "name", "runner", "session", "takes_received", "test")
+    __slots__ = ("at", "matcher", "module", "name", "negated", "runner", "session", "takes_received", "test")
 
     def __init__(self, session: JavaScriptSession, name: str, scope: Scope, at: int) -> None:
         self.session = session
@@ -81,6 +81,7 @@ class MatcherFunction(Handle):
         self.module = scope.module
         self.at = at
         self.takes_received = False
+        self.negated = False
         self.matcher: Matcher | None = None
         self.runner: JavaScriptRunner | None = None
         self.test: Block | None = None
@@ -92,7 +93,12 @@ class MatcherFunction(Handle):
             (self.runner, self.matcher) if self.runner and self.matcher else session.matcher(self.name)
         )
         given = call.passing(call.arguments[1:], call.open) if self.takes_received else call
+        region = call.ev.region
+        if self.negated:
+            # No runner records for a negated matcher, so nothing can be missing for it.
+            call.ev.region = Region(region)
         matcher(Use(session, given, self.name, runner, self.test or session.block))
+        call.ev.region = region
         return UNKNOWN
 
     def member(self, name: str, scope: Scope, at: int) -> object:

@@ -73,11 +73,8 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
 
     def shares(self, path: str, data: bytes) -> Shares:
         if _TEST_NAME.search(path):
-            shares = any(sign in data for sign in (b"\nexport ", b"\nmodule.exports", b"expect.extend"))
-        else:
-            shares = "__tests__/" not in path or any(
-                sign in data for sign in (b"export", b"extend", b"global")
-            )
+            return "yes" if b"expect.extend" in data else "if imported"
+        shares = "__tests__/" not in path or any(sign in data for sign in (b"export", b"extend", b"global"))
         return "yes" if shares else "no"
 
     def publishers_for(self, path: str, publishers: Sequence[str]) -> Sequence[str]:

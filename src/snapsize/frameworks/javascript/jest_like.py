@@ -120,7 +120,7 @@ def matchers(key_name: Callable[[Use, int | None], object], hints_inline: bool) 
     def pooled(use: Use) -> None:
         pool = use.session.pool(use.runner)
         key = text.across(lambda name: text.concat(name, " ", use.count(name)), key_name(use, 0))
-        use.record(Pooled(pool, key, exports.read, pool if text.holes(pool) else ""))
+        use.record(Pooled(pool, key, exports.read))
 
     def inline(use: Use) -> None:
         position = inline_position(use)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Address, Assertion, Pooled
@@ -16,11 +16,12 @@ from snapsize.frameworks.session import Session
 from snapsize.pools import exports
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
+from snapsize.resolve.heat import EVERY_NAME
 from snapsize.resolve.javascript.language import JAVASCRIPT
 from snapsize.resolve.modules import NO_LEADS, Module
 from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.scope import Frame, Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Closure, is_hot
+from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, Handle, is_hot
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -75,6 +76,26 @@ class JavaScriptSession(Session):
             for runner in {self.runner(), *filter(None, [self._ambient])}:
                 if project.may_set_up(self.files, runner, self.job.path, self.job.audit.registering):
                     self.blind_spots.append(UNKNOWN)
+
+    def offered(self) -> tuple[Sequence[str], Sequence[str]]:
+        """Code that only names matchers, as their own implementation does, is not worth following."""
+        exported, published = super().offered()
+        module, registers = self.ev.loader.first, self.registers
+        published = [name for name in published if name not in self.framework.globals]
+        if module is None or not (exported or published):
+            return (), ()
+        values = [self.ev.member(module, name, module.scope) for name in exported if name != EVERY_NAME]
+        values += [self.ev.force(self.published[name]) for name in published]
+        self.run_strays(module)
+        self.registers = registers
+        passes_on = any(
+            each.scope.module is not module
+            if isinstance(each, (Closure, Class))
+            else isinstance(each, (str, Handle, Module))
+            for each in values
+        )
+        whole = EVERY_NAME in exported and bool(module.scope.heat.hot_imports)
+        return (exported, published) if self.assertions or self.problems or passes_on or whole else ((), ())
 
     def _report_unreached(self, module: Module) -> None:
         """The last net: a call of a matcher in a construct that the evaluator does not enter."""
@@ -173,7 +194,9 @@ class JavaScriptSession(Session):
         if name not in self.methods or f"{getattr(owner, 'name', '')}.{name}" in self.framework.exports:
             return self.configured_matcher(name, is_method=True)
         function = MatcherFunction(self, name, scope, at)
-        if scope.module.source.data[max(at - 80, 0) : at].rstrip(b"['\"`.?! \t\n").endswith(b")"):
+        before = scope.module.source.data[max(at - 80, 0) : at].rstrip(b"['\"`.?! \t\n")
+        function.negated = before.endswith(b".not")
+        if before.endswith(b")"):
             self._read.append(function)
         return function
 

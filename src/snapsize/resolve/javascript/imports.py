@@ -128,6 +128,9 @@ def _in_workspace(files: Watched, specifier: str) -> Iterator[tuple[str, str]]:
 
 def words_for(files: Watched, path: str) -> list[str]:
     folder, stem = paths.folder_of(path), posixpath.splitext(paths.name_of(path))[0]
+    if ending := next((each for each in (".test", ".spec") if stem.endswith(each)), None):
+        # Tests are many and seldom imported, so they share the few searches that find any such import.
+        return [ending + after for after in "'\"."]
     words = ["/" + (paths.name_of(folder) if stem == "index" and folder else stem)]
     manifest = nearest(files, folder, MANIFEST)
     written = read_json(files, manifest) if manifest else {}

@@ -120,7 +120,14 @@ def _collects(config: Config | None, test: str) -> bool | None:
     excluded = any_matches(
         config.strings("test", "exclude") or [], lambda p: glob(p) or glob(p.rstrip("/") + "/**")
     )
-    elsewhere = (("root",), ("test", "root"), ("test", "dir"), ("test", "projects"), ("test", "workspace"))
+    elsewhere = (
+        ("root",),
+        ("test", "root"),
+        ("test", "dir"),
+        ("test", "projects"),
+        ("test", "workspace"),
+        ("test", "snapshotEnvironment"),
+    )
     if any(config.get(*names) is not UNDEFINED for names in elsewhere):
         return False if excluded else None
     patterns = [
