@@ -45,7 +45,7 @@ def _shown(ev: Evaluator, code: Code, scope: Scope) -> object:
 
 
 def _member(ev: Evaluator, fact: facts.Member, code: Code, scope: Scope) -> object:
-    return members.member(ev, _owner(ev, fact.owner, fact.name, scope), fact.name, scope, fact.name_start)
+    return members.member(ev, ev.value(fact.owner, scope), fact.name, scope, fact.name_start)
 
 
 def _owner(ev: Evaluator, code: Code, name: object, scope: Scope) -> object:

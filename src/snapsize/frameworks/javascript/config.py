@@ -119,15 +119,18 @@ def place_of_key(files: Watched, path: str, key: str, after: str = "") -> Locati
     return Location(path, written.count("\n", 0, at) + 1, at - written.rfind("\n", 0, at))
 
 
-def commands(files: Watched, manifest: str, runner: JavaScriptRunner) -> Iterator[tuple[str, str]]:
+def commands(
+    files: Watched, manifest: str, runner: JavaScriptRunner, key: str = "scripts"
+) -> Iterator[tuple[str, str]]:
     """Each script that starts the runner, and the arguments that it gives."""
-    for name, script in table(read_json(files, manifest), "scripts").items():
+    for name, script in table(read_json(files, manifest), key).items():
         for command in re.split(r"&&|\|\||;", script) if isinstance(script, str) else ():
             words = command.split()
             starts = (
                 n
                 for n, word in enumerate(words)
                 if paths.name_of(word).removesuffix(".js") in runner.packages
+                or " ".join(words[n : n + 2]) in runner.packages
             )
             if (start := next(starts, None)) is not None:
                 yield name, " ".join(words[start + 1 :])

@@ -1,16 +1,16 @@
-"""`expect`, what it returns, and the context that a test receives."""
+"""`expect`, and what it returns."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
-from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Use
-from snapsize.frameworks.javascript.suites import Block, Registrar, Tools
+from snapsize.frameworks.javascript.runner import Matcher, Use
+from snapsize.frameworks.javascript.suites import Tools
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.methods import function_method
 from snapsize.resolve.scope import Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Entries, Handle, Lazy, is_hot
+from snapsize.resolve.values import UNKNOWN, Builtin, Entries, Handle, is_hot
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.session import JavaScriptSession
@@ -73,7 +73,7 @@ class Expectation(Handle):
 class MatcherFunction(Handle):
     """A matcher that has been read, and counts as escaped unless it is then called."""
 
-    __slots__ = ("at", "matcher", "module", "name", "negated", "runner", "session", "takes_received", "test")
+    __slots__ = ("at", "matcher", "module", "name", "negated", "session", "takes_received")
 
     def __init__(self, session: JavaScriptSession, name: str, scope: Scope, at: int) -> None:
         self.session = session
@@ -83,21 +83,18 @@ class MatcherFunction(Handle):
         self.takes_received = False
         self.negated = False
         self.matcher: Matcher | None = None
-        self.runner: JavaScriptRunner | None = None
-        self.test: Block | None = None
+        """Set when it was made with settings of its own."""
 
     def call(self, call: Invocation) -> object:
         session = self.session
         session.called.add((self.module, self.at))
-        runner, matcher = (
-            (self.runner, self.matcher) if self.runner and self.matcher else session.matcher(self.name)
-        )
+        runner, matcher = session.matcher(self.name)
         given = call.passing(call.arguments[1:], call.open) if self.takes_received else call
         region = call.ev.region
         if self.negated:
             # No runner records for a negated matcher, so nothing can be missing for it.
             call.ev.region = Region(region)
-        matcher(Use(session, given, self.name, runner, self.test or session.block))
+        (self.matcher or matcher)(Use(session, given, self.name, runner, session.block))
         call.ev.region = region
         return UNKNOWN
 
@@ -125,42 +122,3 @@ class MatcherFunction(Handle):
 def custom_matcher(function: object, owner: object) -> Builtin:
     received = owner.received if isinstance(owner, Expectation) else UNKNOWN
     return Builtin(lambda call: call.ev.call(function, call.passing([received, *call.arguments], call.open)))
-
-
-class Context(Handle):
-    """The object that a test's body receives, or one of its members."""
-
-    __slots__ = ("prefix", "runner", "session", "test")
-
-    def __init__(
-        self, session: JavaScriptSession, runner: JavaScriptRunner, test: Block, prefix: str = ""
-    ) -> None:
-        self.session = session
-        self.runner = runner
-        self.test = test
-        self.prefix = prefix
-
-    def as_argument(self) -> object:
-        """Where the context is what asserts, it is followed into every function that receives it."""
-        return Lazy(None, None, hot=bool(self.runner.context_words), value=self)
-
-    def member(self, name: str, scope: Scope, at: int) -> object:
-        session, runner, dotted = self.session, self.runner, self.prefix + name
-        meaning = runner.context.get(dotted)
-        if meaning is None:
-            if any(key.startswith(dotted + ".") for key in runner.context):
-                return Context(session, runner, self.test, dotted + ".")
-            if name in ("skip", "todo"):
-                self.test.skipped = True
-            return Tools() if runner.context_words or name == "skip" else UNKNOWN
-        if meaning == "test":
-            return Registrar(session, runner, "test", name, self.test)
-        if isinstance(meaning, str):
-            return session.api(runner, meaning, name)
-        function = MatcherFunction(session, name, scope, at)
-        function.matcher, function.runner, function.test = meaning, runner, self.test
-        return function
-
-    def escape(self, call: Invocation) -> None:
-        if self.runner.context_words:
-            self.session.blind()

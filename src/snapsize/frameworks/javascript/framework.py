@@ -68,7 +68,10 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         leads = Leads(tuple(sorted(found - self._context_words | found & self.words)))
         for runner in self.runners:
             if not found.isdisjoint(runner.context_words):
-                leads = self._with_api_of(runner, data, leads)
+                with_api = self._with_api_of(runner, data, leads)
+                if with_api != leads:
+                    own = found.intersection(runner.context_words)
+                    leads = replace(with_api, words=tuple(sorted({*with_api.words, *own})))
         return Survey(leads, "no" if leads == NO_LEADS else self.shares(path, data))
 
     def shares(self, path: str, data: bytes) -> Shares:
@@ -94,6 +97,8 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         """Make every test of a runner's hot, if the file uses that runner."""
         words, imports = set(leads.words), dict(leads.imports)
         for module in runner.modules:
+            if module.encode() not in data:
+                continue
             if any(f"{quote}{module}{quote}".encode() in data for quote in "'\""):
                 imports[module] = (EVERY_NAME,)
             elif module[0].isupper() and f"{module}.".encode() in data:
@@ -121,7 +126,7 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
             )
         first = JavaScriptSession(files, job, self)
         first.run()
-        if first.hooks_assert:
+        if first.hooks_assert or first.hands_on_context():
             job = self._with_every_test(files, job, [first.runner()])
             first = JavaScriptSession(files, job, self)
             first.run()

@@ -36,7 +36,7 @@ def default_pool(test_path: str) -> str:
     return f"{paths.folder_of(test_path)}/{FOLDER}/{paths.name_of(test_path)}.snap"
 
 
-def owners_of(files: Watched, test: str, pool_of: Callable[[str], str]) -> list[str] | None:
+def owners_of(files: Watched, test: str, pool_of: Callable[[str], str] | None = None) -> list[str] | None:
     """The test file that a pool is named after: itself, nothing if it is surely gone, or None."""
     if files.has(test):
         return [test]
@@ -45,7 +45,13 @@ def owners_of(files: Watched, test: str, pool_of: Callable[[str], str]) -> list[
     # Tests may be compiled before they run, and a config that is not seen may move pools.
     stem = paths.name_of(test).rpartition(".")[0]
     namesakes = (other for suffix in SUFFIXES for other in files.named(stem + suffix))
-    return [] if all(files.has(pool_of(other).removeprefix("/")) for other in namesakes) else None
+    return [] if all(pool_of and files.has(pool_of(other).removeprefix("/")) for other in namesakes) else None
+
+
+def sources_in(files: Watched, folder: str) -> list[str]:
+    return [
+        each for each in files.under(folder) if paths.folder_of(each) == folder and each.endswith(SUFFIXES)
+    ]
 
 
 def claim(files: Watched, path: str) -> Claim | None:
@@ -60,7 +66,7 @@ def claim(files: Watched, path: str) -> Claim | None:
         )
     if name.endswith(".snap"):
         return Claim(exports.read, None)
-    beside = [each for each in files.under(home) if paths.folder_of(each) == home and each.endswith(SUFFIXES)]
+    beside = sources_in(files, home)
     return Claim(None, beside) if beside and not name.startswith(".") and not name.endswith(".ambr") else None
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from snapsize.frameworks.javascript.framework import JavaScriptFramework
     from snapsize.store import Watched
 
+PLATFORMS = one_of(("linux", "darwin", "win32"))
+"""As `process.platform` spells them. A project may keep recordings for any of them."""
 _PROBE = paths.absolute("probe/probe.test.js")
 
 
@@ -49,24 +51,24 @@ def pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
     if not moved:
         return default
     candidates = [option for pool in moved for option in options(pool)]
-    present = [pool for pool in candidates if _exists(files, pool)]
+    present = [pool for pool in candidates if exists(files, pool)]
     if present:
         return one_of(present)
-    theirs = _exists(files, default) and header_of(files, default).startswith(runner.header)
+    theirs = exists(files, default) and header_of(files, default).startswith(runner.header)
     return default if theirs else moved[0]
 
 
-def _exists(files: Watched, pool: object) -> bool:
+def exists(files: Watched, pool: object) -> bool:
     path = paths.within_root(pool) if isinstance(pool, str) else None
     return path is not None and files.has(path)
 
 
-def header_of(files: Watched, pool: object) -> str:
+def header_of(files: Watched, pool: object, length: int = 100) -> str:
     try:
-        opening = next(files.chunks(paths.within_root(str(pool)) or ""), b"") if _exists(files, pool) else b""
+        opening = next(files.chunks(paths.within_root(str(pool)) or ""), b"") if exists(files, pool) else b""
     except Unreadable:
         return ""
-    return opening[:100].decode("utf-8-sig", errors="replace")
+    return opening[:length].decode("utf-8-sig", errors="replace")
 
 
 def _nearby(files: Watched, framework: JavaScriptFramework, folder: str) -> dict[JavaScriptRunner, str]:
@@ -110,7 +112,7 @@ def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Ad
     if collected is False:
         return False
     pool = address.pool if isinstance(address, Pooled) else pool_of(files, runner, test)
-    if _exists(files, pool):
+    if exists(files, pool):
         return True
     if isinstance(address, Pooled):
         # A preset or a flag that is not seen may move pools. Then one of this name lies where no test is beside it.

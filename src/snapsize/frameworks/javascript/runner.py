@@ -9,6 +9,7 @@ from snapsize.frameworks.address import Address
 from snapsize.frameworks.runner import Runner
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.language import Fold
+from snapsize.resolve.scope import Region
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.config import Config
@@ -16,8 +17,11 @@ if TYPE_CHECKING:
     from snapsize.frameworks.javascript.suites import Block
     from snapsize.frameworks.javascript.tables import Row
 
-Role = Literal["suite", "test", "hook", "expect", "tools"]
-"""`tools` is an object such as `vi`, whose methods neither assert nor register tests."""
+Role = Literal["suite", "test", "hook", "expect", "tools", "context", "own"]
+"""`tools` is an object such as `vi`, whose methods neither assert nor register tests. `context` is that of
+the file as a whole. What an `own` name means, if anything, is in the runner's `functions`."""
+Declaration = tuple[object, object, list[object], object]
+"""A test's title, its body, what the body receives after the context, and its options."""
 
 
 class Use:
@@ -42,8 +46,12 @@ class Use:
     def count(self, name: object, space: object = None) -> object:
         return self.session.count(name, space, test=self.test)
 
-    def record(self, address: Address) -> None:
+    def record(self, address: Address, sure: bool = True) -> None:
+        """Unless it is `sure`, something unseen may move the recording, so its absence proves nothing."""
+        ev, outer = self.call.ev, self.call.ev.region
+        ev.region = outer if sure else Region(outer)
         self.session.record(self.call, self.matcher, address, self.runner.name)
+        ev.region = outer
 
 
 Matcher = Callable[[Use], None]
@@ -52,6 +60,8 @@ Matcher = Callable[[Use], None]
 class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     """A plugin declares only matchers, and they work under any runner."""
 
+    host: JavaScriptRunner | None = None
+    """The runner that a plugin is made for, whose config and pools it shares."""
     matchers: Mapping[str, Matcher] = {}
     """Methods of whatever `expect` returns. They count on any object that the tree does not define."""
     api: Mapping[str, Role] = {}
@@ -61,13 +71,19 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     is_default: bool = False
     """Whether those globals are taken to be its own when nothing names a runner."""
     functions: Mapping[str, Callable[[JavaScriptSession, Invocation], object]] = {}
-    """Any other function of its own, by dotted name."""
+    """Any other function of its own, by dotted name. `*.name` is that export of any installed module."""
     delegates: Mapping[str, str] = {}
     """Matchers as plain functions that take the value under test first: dotted name to matcher name."""
     context: Mapping[str, Matcher | Role] = {}
     """Members of the object that a test receives, by dotted name."""
     context_words: Sequence[str] = ()
     """Matcher names too common to count unless the file also imports the runner, or names one of its globals."""
+    contexts: int = 1
+    """How many of a test's parameters are a context."""
+    declaration: Callable[[Invocation], Declaration] | None = None
+    """Reads the arguments of `test`, if they differ from those of most runners."""
+    untitled: str = "<anonymous>"
+    """The title of a test or suite that has none, and whose body has no name."""
     packages: Sequence[str] = ()
     """Dependencies, and commands in scripts, that show it is in use."""
     config_names: Sequence[str] = ()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Address, Assertion, Pooled
 from snapsize.frameworks.javascript import project
-from snapsize.frameworks.javascript.expect import Context, Expect, MatcherFunction, custom_matcher
+from snapsize.frameworks.javascript.context import Context
+from snapsize.frameworks.javascript.expect import Expect, MatcherFunction, custom_matcher
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Role
 from snapsize.frameworks.javascript.suites import CONTEXT, AnyTitles, Block, Registrar, Tools
 from snapsize.frameworks.job import Job
@@ -21,7 +22,7 @@ from snapsize.resolve.javascript.language import JAVASCRIPT
 from snapsize.resolve.modules import NO_LEADS, Module
 from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.scope import Frame, Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, Handle, is_hot
+from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, heated, is_hot
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -123,6 +124,13 @@ class JavaScriptSession(Session):
     def runner(self) -> JavaScriptRunner:
         return self.block.runner or self._imported or self.ambient()
 
+    def hands_on_context(self) -> bool:
+        """Whether tests that were passed over as cold may assert, by giving their context to a helper."""
+        runner, leads = self._imported, self.job.leads.get(self.job.path, NO_LEADS)
+        if runner is None or not runner.context_words:
+            return False
+        return {*leads.words, *dict(leads.imports)}.isdisjoint(runner.modules)
+
     def runner_name(self) -> str:
         return self.runner().name
 
@@ -130,6 +138,7 @@ class JavaScriptSession(Session):
         return self._evidence.get(runner) or super().evidence(runner)
 
     def pool(self, runner: JavaScriptRunner) -> object:
+        runner = runner.host or runner
         if runner.name not in self._pools:
             self._pools[runner.name] = project.pool_of(self.files, runner, self.job.path)
         return self._pools[runner.name]
@@ -138,11 +147,12 @@ class JavaScriptSession(Session):
         return paths.absolute(project.home(self.files, self.runner(), self.job.path))
 
     def project_folder(self, runner: str) -> str:
-        return project.home(self.files, self.framework.by_name[runner], self.job.path)
+        found = self.framework.by_name[runner]
+        return project.home(self.files, found.host or found, self.job.path)
 
     def owns(self, header: str) -> bool:
         writers = [each for each in self.framework.runners if each.header and header.startswith(each.header)]
-        return not writers or any(each.name in self._pools for each in writers)
+        return not writers or any(each.name in self._pools or each is self.runner() for each in writers)
 
     def proves_missing(self, assertion: Assertion) -> bool:
         return project.surely_runs(self.files, self.runner(), self.job.path, assertion.address)
@@ -152,7 +162,16 @@ class JavaScriptSession(Session):
     def api(self, runner: JavaScriptRunner, role: Role, name: str) -> object:
         if role == "expect":
             return Expect(self)
+        if role == "context":
+            return self.context(runner, self.block.lineage()[0])
+        if role == "own":
+            dotted = f"{runner.modules[0]}.{name}"
+            function = runner.functions.get(dotted)
+            return Builtin(lambda call: function(self, call)) if function else External(dotted)
         return Tools() if role == "tools" else Registrar(self, runner, role, name)
+
+    def context(self, runner: JavaScriptRunner, test: Block) -> Context:
+        return Context(self, runner, test)
 
     def global_value(self, name: str) -> object | None:
         if name in self.published or name in self.job.published:
@@ -170,7 +189,7 @@ class JavaScriptSession(Session):
         owner, _, last = name.rpartition(".")
         if owner in _GLOBAL_OBJECTS:
             return self.global_value(last)
-        found = self.framework.exports.get(name)
+        found = self.framework.exports.get(name) or self.framework.exports.get(f"*.{last}")
         if found is None:
             return self.configured_matcher(last, is_method=False)
         runner, meaning = found
@@ -186,7 +205,7 @@ class JavaScriptSession(Session):
         return Builtin(lambda call: meaning(self, call))
 
     def method(self, owner: object, name: str, scope: Scope, at: int) -> object | None:
-        if name in self.job.published and name not in self.methods:
+        if name in self.job.published and (name not in self.methods or self.matcher(name)[0].host):
             self._load_publisher(name)
         custom = self._matchers.get(name)
         if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
@@ -232,7 +251,8 @@ class JavaScriptSession(Session):
     def matcher(self, name: str) -> tuple[JavaScriptRunner, Matcher]:
         runner = self.runner()
         if name not in runner.matchers:
-            runner = next(each for each in self.framework.runners if name in each.matchers)
+            others = [each for each in self.framework.runners if name in each.matchers]
+            runner = max(others, key=lambda each: (each.host is runner, each.is_default, each.has_globals))
         return runner, runner.matchers[name]
 
     def add_matcher(self, name: str, function: object) -> None:
@@ -259,11 +279,12 @@ class JavaScriptSession(Session):
                 self.escaped(word, scope.module, at)
                 return
 
-    def blind(self) -> None:
+    def blind(self, block: Block | None = None) -> None:
         """Code that cannot be followed may assert in the current test, or register tests in the current suite."""
         if self.ev.thorough:
-            self.blind_spots.append(self._keys_of(self.block))
-            self._blind_calls[self.block] = self._blind_calls.get(self.block, 0) + 1
+            block = block or self.block
+            self.blind_spots.append(self._keys_of(block))
+            self._blind_calls[block] = self._blind_calls.get(block, 0) + 1
 
     def is_curious(self, call: Invocation) -> bool:
         blind_calls = self._blind_calls.get(self.block, 0)
@@ -317,9 +338,9 @@ class JavaScriptSession(Session):
     def _call_body(self, block: Block, test: Block) -> None:
         if block.call is None or block.runner is None or block.body is UNDEFINED:
             return
-        context = Context(self, block.runner, test).as_argument()
         outer, self.ev.calls = self.ev.calls, block.calls.copy()
         try:
+            context = Context(self, block.runner, test).given_to(block)
             block.call.back(
                 block.body, *[context if each is CONTEXT else each for each in block.arguments or [CONTEXT]]
             )
@@ -390,7 +411,7 @@ class JavaScriptSession(Session):
         if runner is None or not runner.context_words or not function.fact.parameters:
             super().call_stray(function, call)
         else:
-            self.ev.call(function, call.passing([Context(self, runner, self.block).as_argument()], UNKNOWN))
+            self.ev.call(function, call.passing([heated(Context(self, runner, self.block))], UNKNOWN))
 
     def after_stray(self) -> None:
         self._run_queue()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from snapsize.frameworks.javascript.runner import JavaScriptRunner, Role
+from snapsize.frameworks.javascript.fixtures import extended
+from snapsize.frameworks.javascript.runner import Declaration, JavaScriptRunner, Role
 from snapsize.frameworks.javascript.tables import Row, Table, read_table
 from snapsize.frameworks.session import Test
 from snapsize.resolve import members
@@ -39,13 +40,24 @@ _IMPLIED = {
     **dict.fromkeys(("xit", "xtest", "xdescribe", "skip", "todo"), frozenset(("skip",))),
     **dict.fromkeys(("fit", "fdescribe", "only"), frozenset(("only",))),
 }
-_SETTINGS = frozenset(("use", "configure", "setTimeout", "info", "scoped", "override", "meta", "slow"))
+_SETTINGS = frozenset(("use", "configure", "setTimeout", "scoped", "override", "meta", "slow"))
 
 
 class Block(Test):
     """A suite or a test."""
 
-    __slots__ = ("arguments", "body", "call", "calls", "focused", "hooks", "parent", "runner")
+    __slots__ = (
+        "arguments",
+        "body",
+        "call",
+        "calls",
+        "fixtures",
+        "focused",
+        "hooks",
+        "options",
+        "parent",
+        "runner",
+    )
 
     def __init__(
         self,
@@ -66,6 +78,9 @@ class Block(Test):
         self.arguments: list[object] = []
         self.call: Invocation | None = None
         self.calls: list[CallSite] = []
+        self.fixtures: dict[str, object] = {}
+        self.options: dict[object, object] = {}
+        """As declared, and as then set on its context."""
 
     def lineage(self) -> list[Block]:
         """Outermost first."""
@@ -78,22 +93,10 @@ class AnyTitles(Unknown):
     __slots__ = ()
 
 
-class Macro(Handle):
-    """A test body made to be reused, which may bring a title of its own."""
-
-    __slots__ = ("body", "title")
-
-    def __init__(self, call: Invocation) -> None:
-        given = call.value(0)
-        described = isinstance(given, Entries)
-        self.body = call.get(given, "exec") if described else given
-        self.title = call.get(given, "title") if described else UNDEFINED
-
-
 class Registrar(Handle):
     """`test`, `describe` or a hook, and whatever modifiers have been chained to it."""
 
-    __slots__ = ("hook", "modifiers", "parent", "role", "runner", "session", "table")
+    __slots__ = ("fixtures", "hook", "modifiers", "parent", "role", "runner", "session", "table")
 
     def __init__(
         self,
@@ -111,10 +114,17 @@ class Registrar(Handle):
         """Set for a subtest, which belongs to the test whose context made it."""
         self.modifiers = _IMPLIED.get(name, frozenset())
         self.table: Table | None = None
+        self.fixtures: dict[str, object] = {}
 
     def _with(self, modifier: str = "", table: Table | None = None) -> Registrar:
         made = Registrar(self.session, self.runner, self.role, self.hook, self.parent)
         made.modifiers, made.table = self.modifiers | {modifier}, table or self.table
+        made.fixtures = self.fixtures
+        return made
+
+    def with_fixtures(self, fixtures: dict[str, object]) -> Registrar:
+        made = self._with()
+        made.fixtures = self.fixtures | fixtures
         return made
 
     def member(self, name: str, scope: Scope, at: int) -> object:
@@ -123,9 +133,11 @@ class Registrar(Handle):
         if name in _CONDITIONS:
             return Builtin(lambda call: self._with(_skips_if(call, _CONDITIONS[name])))
         if name == "extend":
-            return Builtin(lambda call: self)
+            return Builtin(lambda call: self.with_fixtures(extended(call)))
         if name == "macro":
-            return Builtin(Macro)
+            return Builtin(lambda call: call.raw(0))
+        if name == "info":
+            return Builtin(lambda call: self.session.context(self.runner, self.session.block))
         if name == "step":
             return Builtin(lambda call: call.back(call.value(1), UNKNOWN))
         if name in _SETTINGS:
@@ -140,16 +152,19 @@ class Registrar(Handle):
             else self.runner.api.get(name)
         )
         if role is not None:
-            return self.session.api(self.runner, role, name)
+            found = self.session.api(self.runner, role, name)
+            return found.with_fixtures(self.fixtures) if isinstance(found, Registrar) else found
         return self._with("skip" if name in _SKIPS or not name else name)
 
     def escape(self, call: Invocation) -> None:
         self.session.blind()
 
     def call(self, call: Invocation) -> object:
-        title, body, extra, options = _arguments(call)
+        title, body, extra, options = (self.runner.declaration or _arguments)(call)
         if self.role == "hook":
-            self.session.add_hook(self.hook, self._block(call, UNKNOWN, body, [], False))
+            self.session.add_hook(
+                self.hook, self._block(call, UNKNOWN, body, [CONTEXT] * self.runner.contexts, False)
+            )
             return UNKNOWN
         skipped = "skip" in self.modifiers or (
             options is not UNDEFINED
@@ -159,20 +174,16 @@ class Registrar(Handle):
             # `test.skip(condition)` skips what it stands in.
             self.session.skip_current()
             return UNKNOWN
-        focused = "only" in self.modifiers or call.get(options, "only") is True
-        return self._register(call, title, body, extra, skipped, focused)
+        return self._register(call, (title, body, extra, options), skipped)
 
-    def _register(
-        self, call: Invocation, title: object, body: object, extra: list[object], skipped: bool, focused: bool
-    ) -> object:
+    def _register(self, call: Invocation, declared: Declaration, skipped: bool) -> object:
         ev, table = call.ev, self.table
-        if isinstance(body, Macro):
-            title, body = (
-                title if body.title is UNDEFINED else call.back(body.title, title, *extra),
-                body.body,
-            )
+        title, body, extra, options = declared
+        focused = "only" in self.modifiers or call.get(options, "only") is True
+        options = ev.force(options)
+        title = call.get(options, "name") if title is UNDEFINED else title
         if title is UNDEFINED:
-            title = body.name or "<anonymous>" if isinstance(body, Closure) else UNKNOWN
+            title = body.name or self.runner.untitled if isinstance(body, Closure) else UNKNOWN
         title = title.name or UNKNOWN if isinstance(title, (Closure, Class)) else ev.text(title)
 
         def add(title: object, arguments: list[object]) -> None:
@@ -181,6 +192,7 @@ class Registrar(Handle):
                 return
             block = self._block(call, title, body, arguments, skipped)
             block.focused |= focused
+            block.options = dict(options.entries) if isinstance(options, Entries) else {}
             self.session.add(block, self.role == "suite")
 
         def add_row(item: object, position: object) -> None:
@@ -191,7 +203,7 @@ class Registrar(Handle):
             add(named, row.arguments(UNKNOWN if self.role == "suite" else CONTEXT))
 
         if table is None:
-            add(title, [CONTEXT, *extra])
+            add(title, [*[CONTEXT] * self.runner.contexts, *extra])
         else:
             for_each(ev, table.rows, add_row)
         return UNKNOWN
@@ -201,6 +213,7 @@ class Registrar(Handle):
     ) -> Block:
         block = Block(self.parent or self.session.block, title, self.runner, call.ev.region, skipped)
         block.body, block.arguments, block.call, block.calls = body, arguments, call, call.ev.calls.copy()
+        block.fixtures = self.fixtures
         return block
 
 
@@ -233,7 +246,7 @@ def _skips_if(call: Invocation, skipping: bool) -> str:
     return "" if members.truth(call.ev, call.ev.force(condition)) == (not skipping) else "skip"
 
 
-def _arguments(call: Invocation) -> tuple[object, object, list[object], object]:
+def _arguments(call: Invocation) -> Declaration:
     """The title, the body, what follows the body, and the options, in whichever order a runner takes them."""
     ev, given = call.ev, call.arguments
     title: object = UNDEFINED
@@ -244,18 +257,15 @@ def _arguments(call: Invocation) -> tuple[object, object, list[object], object]:
         last = position == len(given) - 1
         if isinstance(value, Entries):
             options = value
-        elif position == 0 and not (isinstance(value, Macro) or (last and isinstance(value, Closure))):
+        elif position == 0 and not (last and isinstance(value, Closure)):
             title = value
-        elif isinstance(value, (Closure, Macro)) or (
-            not isinstance(value, SCALARS) and (last or is_hot(argument))
-        ):
+        elif isinstance(value, Closure) or (not isinstance(value, SCALARS) and (last or is_hot(argument))):
             rest = given[position + 1 :]
             return title, value, rest, _written_options(rest[0]) if rest and options is UNDEFINED else options
         else:
             options, body = (UNKNOWN, value) if not isinstance(value, SCALARS) else (options, body)
     if isinstance(options, Entries) and "fn" in options.entries:
         body = call.get(options, "fn")
-        title = call.get(options, "name") if title is UNDEFINED else title
     return title, call.open or body if body is UNDEFINED else body, [], options
 
 

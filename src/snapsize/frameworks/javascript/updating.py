@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from snapsize import limits
 from snapsize.errors import Unreadable
-from snapsize.frameworks.javascript.config import Config, commands, configs_in, place_of_key
+from snapsize.frameworks.javascript.config import Config, commands, configs_in, evidence_in, place_of_key
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.model.inventory import Problem
 from snapsize.model.recording import Location
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 _RUNS_SCRIPT = (
-    r"(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run|run-[sp]|npm-run-all) +([\w:.-]+)([^&|;]*)"
+    r"(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|run-[sp]|npm-run-all)"
+    r" +([\w:.-]+)([^&|;]*)"
 )
 
 
@@ -30,23 +31,34 @@ def self_updating(place: Location, runner: str, what: str) -> Problem:
 
 
 def in_test_script(
-    files: Watched, runner: JavaScriptRunner, folder: str, flags: str, variables: str = "(?!)"
+    files: Watched,
+    runner: JavaScriptRunner,
+    folder: str,
+    flags: str,
+    variables: str = "(?!)",
+    names: Sequence[str] = (),
+    kept_in: tuple[str, str] = (MANIFEST, "scripts"),
 ) -> Iterator[Problem]:
-    """`flags` matches among the runner's arguments, and `variables` anywhere in a script that starts it."""
-    manifest = paths.child(folder, MANIFEST)
-    scripts = table(read_json(files, manifest), "scripts")
+    """`flags` matches among the runner's arguments, and `variables` anywhere in a script that starts it.
+
+    A script with one of the `names` updates by its name alone. `kept_in` is a file and its key.
+    """
+    manifest, key = paths.child(folder, kept_in[0]), kept_in[1]
+    scripts = table(read_json(files, manifest), key)
     passed_on = {"test": ""}
     for _ in scripts:
         called = [call for name in passed_on for call in re.findall(_RUNS_SCRIPT, str(scripts.get(name, "")))]
         if all(name in passed_on for name, _ in called):
             break
         passed_on = dict(called) | passed_on
-    for name, given in commands(files, manifest, runner):
+    for name, given in commands(files, manifest, runner, key):
         if name in passed_on:
             found = re.search(rf"(?<!\S)(?:{flags})(?!\S)", f"{given} {passed_on[name]}")
-            if found := found or re.search(rf"(?<!\S)(?:{variables})(?!\S)", scripts[name]):
-                place = place_of_key(files, manifest, name, after="scripts")
-                yield self_updating(place, runner.name, f"`{found[0]}` in the `{name}` script")
+            found = found or re.search(rf"(?<!\S)(?:{variables})(?!\S)", scripts[name])
+            if found or name in names:
+                what = f"`{found[0]}` in" if found else "the name of"
+                place = place_of_key(files, manifest, name, after=key)
+                yield self_updating(place, runner.name, f"{what} the `{name}` script")
 
 
 def configs_naming(files: Watched, runner: JavaScriptRunner, folder: str, pattern: bytes) -> Iterator[Config]:
@@ -65,6 +77,13 @@ def test_arguments(files: Watched, runner: JavaScriptRunner, folder: str) -> str
     """What the `test` script passes to the runner."""
     started = commands(files, paths.child(folder, MANIFEST), runner)
     return " ".join(given for name, given in started if name == "test")
+
+
+def as_host(host: JavaScriptRunner) -> Callable[[Watched, str], Iterable[Problem]]:
+    """A plugin writes when its host would."""
+    return lambda files, folder: (
+        host.inspect(files, folder) if host.inspect and evidence_in(files, host, folder) else ()
+    )
 
 
 def silent_mint(files: Watched, runner: JavaScriptRunner, folder: str) -> Iterator[Problem]:

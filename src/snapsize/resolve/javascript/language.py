@@ -119,6 +119,8 @@ class JavaScript(Language):
         return imports.words_for(files, path)
 
     def external_name(self, specifier: str) -> str:
+        if specifier.startswith(("jsr:", "npm:")):
+            specifier = re.sub(r"\A\w+:/?|(?<=\w)@[^/]*", "", specifier)
         bare = specifier.removeprefix("node:").partition("/")[0]
         return bare if bare in _INERT else "path" if specifier in ("pathe", "upath") else specifier
 
