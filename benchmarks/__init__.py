@@ -1,0 +1,1 @@
+"""Time snapsize against its peers, across its commands, and as its input grows."""
