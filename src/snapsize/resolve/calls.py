@@ -160,15 +160,17 @@ def _construct(of: Class, call: Invocation) -> object:
     constructor = members.attribute(ev, instance, ev.language.constructor)
     if isinstance(constructor, Closure):
         ev.call(constructor, call)
-    elif any(map(is_hot, (*call.arguments, *call.keywords.values()))):
+        return instance
+    if any(map(is_hot, (*call.arguments, *call.keywords.values()))):
         instance.fields.update(call.keywords)
         call.unfollowed(inert=True)
-    return instance
+    return ev.language.filled(instance, call)
 
 
 def _call_closure(closure: Closure, call: Invocation) -> object:
     ev = call.ev
     hot = closure.hot or any(map(is_hot, call.arguments)) or any(map(is_hot, call.keywords.values()))
+    hot = hot or (type(closure.this) is Instance and _holds_heat(closure.this))
     recursions = ev.running.count(closure.code)
     if recursions > 1:
         return UNKNOWN
@@ -242,7 +244,7 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
         if fact.binds_this:
             ev.bind(scope, "this", this, constant=True)
         elif not ev.language.keys_are_members:
-            positional = [closure.this, *positional]
+            positional = [this, *positional]
         scope.method_of = closure
     given: list[tuple[facts.Parameter, object]] = []
     position = 0

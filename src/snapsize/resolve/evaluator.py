@@ -23,6 +23,7 @@ from snapsize.resolve.values import (
     Entries,
     External,
     Handle,
+    Hidden,
     Items,
     Lazy,
     Named,
@@ -42,7 +43,6 @@ if TYPE_CHECKING:
 _TOO_NESTED = PastLimit(f"{limits.NESTING_DEPTH:,} levels of nesting")
 _FRAMES_PER_LEVEL = 30
 _PLAIN = (*SCALARS, Text, Unknown)
-_NEVER = sys.maxsize
 
 CallSite = tuple[Module, int, int, int]
 """The file, the offset of the callee's name, and the span of the whole call."""
@@ -86,8 +86,7 @@ class Evaluator:
         """Where a member with a matcher's name was read."""
         self.waiting: list[tuple[Code, Closure | Scope]] = []
         """Hot functions that were defined and hot branches that were passed over. Some never get to run."""
-        self._reading_as_of = _NEVER
-        self._reading_since = 0
+        self._hidden: Hidden = None
         self._depth = 0
 
     def value(self, code: Code, scope: Scope) -> object:
@@ -148,8 +147,11 @@ class Evaluator:
         hot = scope.heat.touches(code)
         if hot or (scope.whole and not self.folding):
             clock, value = self.clock, self.value(code, scope)
-            return Lazy(code, scope, clock, hot and self._may_lead(value), value)
-        return Lazy(code, scope, self.clock)
+            return Lazy(code, scope, clock, hot and self._may_lead(value), value, hidden=self._hidden)
+        return Lazy(code, scope, self.clock, False, PENDING, None, self._hidden)
+
+    def deferred(self, code: Code, scope: Scope, hot: bool) -> Lazy:
+        return Lazy(code, scope, self.clock, hot, PENDING, None, self._hidden)
 
     def _may_lead(self, value: object) -> bool:
         """Hot code has done its asserting once it has run, unless its value can assert again."""
@@ -163,7 +165,7 @@ class Evaluator:
         return not isinstance(value, _PLAIN)
 
     def later(self, compute: Callable[[], object], hot: bool = False) -> Lazy:
-        return Lazy(None, None, self.clock, hot, compute=compute)
+        return Lazy(None, None, self.clock, hot, compute=compute, hidden=self._hidden)
 
     def force(self, value: object) -> object:
         if type(value) is not Lazy:
@@ -175,8 +177,8 @@ class Evaluator:
             budget.glanced_past += 1
             return value.glimpse
         glanced_past = budget.glanced_past
-        saved = self._reading_as_of, self._reading_since
-        self._reading_as_of, self._reading_since = value.clock, self.clock
+        saved = self._hidden
+        self._hidden = (value.clock, self.clock, value.hidden)
         # A value that depends on itself is unknown.
         value.value = UNKNOWN
         result = PENDING
@@ -191,7 +193,7 @@ class Evaluator:
                 value.value, value.glimpse = PENDING, result
             else:
                 value.value = result
-            self._reading_as_of, self._reading_since = saved
+            self._hidden = saved
         return result
 
     def _computed(self, compute: Callable[[], object]) -> object:
@@ -216,7 +218,7 @@ class Evaluator:
 
     def cell(self, name: str, holder: Scope) -> Cell:
         cell = holder.variables[name]
-        while cell.previous is not None and self._reading_as_of < cell.clock <= self._reading_since:
+        while cell.previous is not None and _is_hidden(cell.clock, self._hidden):
             cell = cell.previous
         return cell
 
@@ -290,12 +292,12 @@ class Evaluator:
             if not isinstance(value, Lazy) or value.code is None or value.scope is None:
                 break
             fact, scope = value.code.fact(), value.scope
-            saved = self._reading_as_of, self._reading_since
-            self._reading_as_of, self._reading_since = value.clock, self.clock
+            saved = self._hidden
+            self._hidden = (value.clock, self.clock, value.hidden)
             try:
                 earlier = self._behind(fact, value.code, scope)
             finally:
-                self._reading_as_of, self._reading_since = saved
+                self._hidden = saved
             if not isinstance(earlier, Lazy) or earlier.code is None:
                 break
             value = earlier
@@ -311,3 +313,11 @@ class Evaluator:
         if isinstance(fact, (facts.Member, facts.Index, facts.Import)) and not scope.heat.touches(code):
             return EXPRESSIONS[type(fact)](self, fact, code, scope)
         return None
+
+
+def _is_hidden(clock: int, hidden: Hidden) -> bool:
+    while hidden is not None:
+        after, until, hidden = hidden
+        if after < clock <= until:
+            return True
+    return False

@@ -189,7 +189,7 @@ def _class(ev: Evaluator, fact: facts.Class, code: Code, scope: Scope) -> object
         inner.for_functions = scope.inner(code, ev.tick())
         inner.for_functions.heat = inner.heat
         run_statements(ev, body, inner)
-    return made
+    return ev.language.completed(ev, made)
 
 
 def _base(ev: Evaluator, code: Code, scope: Scope) -> object:

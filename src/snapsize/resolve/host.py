@@ -32,6 +32,16 @@ class Host:
     def stored(self, owner: str, name: str, value: object) -> None:
         """A member of something outside the tree was assigned."""
 
+    def lost(self, value: object) -> None:
+        """A hot value was put where the evaluator will not find it again."""
+
+    def yielded(self, value: object) -> None:
+        """The running function yields."""
+
+    def opens(self, path: str) -> bool:
+        """Whether an imported file is worth loading. If not, it counts as outside the tree."""
+        return True
+
     def unfollowed(self, call: Invocation, inert: bool, run_callbacks: Callable[[], None]) -> None:
         """A call whose callee is not known. The callbacks passed to it may run at any time."""
         run_callbacks()

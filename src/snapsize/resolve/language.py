@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from snapsize.resolve.calls import Invocation
     from snapsize.resolve.evaluator import Evaluator
     from snapsize.resolve.modules import Module
-    from snapsize.resolve.values import Closure, Instance
+    from snapsize.resolve.scope import Scope
+    from snapsize.resolve.values import Class, Closure, Instance
     from snapsize.store import Watched
     from snapsize.syntax.source import Source
 
@@ -51,6 +52,18 @@ class Language(ABC):
     def external_name(self, specifier: str) -> str:
         """The dotted name that stands for a module outside the tree."""
 
+    def outside(self, evaluator: Evaluator, specifier: str, scope: Scope, at: int) -> object:
+        """What an import gives when it names no file in the tree."""
+        return evaluator.external(self.external_name(specifier), scope, at)
+
+    def completed(self, evaluator: Evaluator, made: Class) -> Class:
+        """A class once its body has run."""
+        return made
+
+    def filled(self, instance: Instance, call: Invocation) -> Instance:
+        """An object whose constructor is not written in the tree."""
+        return instance
+
     @abstractmethod
     def is_inert(self, name: str) -> bool:
         """Whether this external function can be trusted neither to assert nor to register a test."""
@@ -68,7 +81,7 @@ class Language(ABC):
         """A property or method of a string, number, list, dict or function."""
 
     @abstractmethod
-    def as_method(self, evaluator: Evaluator, function: Closure, owner: Instance | None) -> object:
+    def as_method(self, evaluator: Evaluator, function: Closure, owner: Instance | Class) -> object:
         """What reading a function from a class, or from an instance of it, gives."""
 
     @abstractmethod

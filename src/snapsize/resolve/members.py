@@ -86,11 +86,11 @@ def attribute(ev: Evaluator, owner: Instance | Class, name: str, skip: int = 0) 
         value, expected_writes = ev.force(holder.scope.variables[name].value), 0
         if isinstance(value, Closure):
             value.owner = holder
-            return ev.language.as_method(ev, value, instance)
+            return ev.language.as_method(ev, value, owner)
     # Methods that are not run may store something else there.
     if isinstance(value, _DATA) and sum(source.member_writes(name) for source in sources) > expected_writes:
         return UNKNOWN
-    return UNDEFINED if value is None else value
+    return Lazy(None, None, value=None) if value is None else value
 
 
 def item(ev: Evaluator, owner: object, key: object, scope: Scope, at: int) -> object:
@@ -139,6 +139,10 @@ def store(ev: Evaluator, owner: object, key: object, value: object, as_member: b
             ev.host.stored(owner.name, key, value)
         elif isinstance(owner, Class):
             ev.bind(owner.scope, key, value)
+        elif is_hot(value):
+            ev.host.lost(value)
+    elif is_hot(value):
+        ev.host.lost(value)
 
 
 def distrust_if_changed(value: Items | Entries, name: str, cell: Cell, holder: Scope) -> None:

@@ -65,8 +65,8 @@ def _first_heat(source: Source, leads: Leads) -> Heat:
         for at in source.occurrences(word)
         if source.use_at(at, len(word)) != "text"
     }
-    for specifier, _ in leads.imports:
-        positions.update(source.import_positions(specifier))
+    for specifier, names in leads.imports:
+        positions.update(source.import_positions(specifier, names))
     return Heat(source, sorted(positions), dict(leads.imports))
 
 
@@ -124,7 +124,9 @@ class Loader:
         if specifier not in evaluator.host.packages:
             path = language.locate(evaluator.files, scope.module.path, specifier)
         if path is None:
-            return evaluator.external(language.external_name(specifier), scope, at)
+            return language.outside(evaluator, specifier, scope, at)
+        if not evaluator.host.opens(path):
+            return External(specifier)
         if path not in self.modules and path not in self._leads and evaluator.budget.glances_past():
             return UNKNOWN
         if path.endswith(".json"):

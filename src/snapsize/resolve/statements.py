@@ -76,9 +76,9 @@ def _bound_value(ev: Evaluator, code: Code, scope: Scope) -> Lazy:
         if isinstance(fact, facts.Import):
             _load_if_hot(ev, fact.module, code, scope)
         if isinstance(fact, facts.Import) or (ev.loader.importing and isinstance(fact, facts.Function)):
-            return Lazy(code, scope, ev.clock, scope.heat.leads(code))
+            return ev.deferred(code, scope, scope.heat.leads(code))
         return ev.lazy(code, scope)
-    return Lazy(code, scope, ev.clock)
+    return ev.deferred(code, scope, False)
 
 
 def assignment(ev: Evaluator, fact: facts.Assign, code: Code, scope: Scope) -> Lazy:
@@ -164,6 +164,7 @@ def _exit(ev: Evaluator, fact: facts.Exit, code: Code, scope: Scope) -> str | No
     value = ev.lazy(fact.value, scope) if fact.value else ev.language.nothing
     if fact.kind == "yield":
         ev.frame.yields = [*(ev.frame.yields or ()), value]
+        ev.host.yielded(value)
         return None
     if fact.kind == "return":
         ev.frame.results.append(value)

@@ -113,6 +113,9 @@ def options(value: object) -> list[object]:
 
 PENDING = object()
 
+Hidden = tuple[int, int, "Hidden"] | None
+"""Spans of the clock whose assignments a lazy value must not see, because they came after it was written."""
+
 
 class Lazy:
     """A value that is folded when first needed, and the code that it came from.
@@ -120,7 +123,7 @@ class Lazy:
     It is `hot` when that code may lead to an assertion.
     """
 
-    __slots__ = ("clock", "code", "compute", "glimpse", "hot", "scope", "value")
+    __slots__ = ("clock", "code", "compute", "glimpse", "hidden", "hot", "scope", "value")
 
     def __init__(
         self,
@@ -130,7 +133,9 @@ class Lazy:
         hot: bool = False,
         value: object = PENDING,
         compute: Callable[[], object] | None = None,
+        hidden: Hidden = None,
     ) -> None:
+        self.hidden = hidden
         self.code = code
         self.scope = scope
         self.clock = clock

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeGuard
 
 from msgspec import Struct
 
 from snapsize.errors import Unreadable
-from snapsize.frameworks.address import Pooled, Stored
+from snapsize.frameworks.address import Address, Pooled, Stored
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.runner import Framework
 from snapsize.model.recording import Location, Site
@@ -29,6 +29,11 @@ class Verdict(Struct, array_like=True):
 
 def way_of(site: Site) -> Way:
     return site.location, site.via, site.test
+
+
+def _is_settled(address: Address) -> TypeGuard[Stored]:
+    """What a path known only at run time may read has been weighed already."""
+    return isinstance(address, Stored) and not text.has_run_time_hole(address.written)
 
 
 def audit(files: Watched, framework: Framework[Any], job: Job) -> Verdict:
@@ -59,7 +64,7 @@ def audit(files: Watched, framework: Framework[Any], job: Job) -> Verdict:
             set(keys), ((k, site) for a, site in addresses if isinstance(a, Pooled) for k in options(a.key))
         )
     )
-    stored = [(path, site) for a, site in addresses if isinstance(a, Stored) for path in options(a.path)]
+    stored = [(path, site) for a, site in addresses if _is_settled(a) for path in options(a.path)]
     named = blame({paths.absolute(path) for path in wanted}, stored)
     for path in wanted:
         # A file may also be read without a matcher, by code that names it or its folder.

@@ -10,13 +10,12 @@ from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.values import Number
 
 _EXACT, _IN_RANGE, _ANY_COUNT, _ANYTHING = range(4)
-_LEAST_KNOWN = 1
 
 
 def blame(names: Collection[str], claims: Iterable[tuple[object, Site]]) -> dict[str, list[Site]]:
     """Each name goes to the claims that fit it best: an exact one shuts out those with holes."""
     best: dict[str, tuple[int, list[Site]]] = {}
-    patterns: dict[object, tuple[Pattern, list[Site]]] = {}
+    patterns: dict[tuple[object, ...], tuple[Pattern, list[Site]]] = {}
 
     def award(name: str, rank: int, sites: list[Site]) -> None:
         held = best.get(name)
@@ -34,15 +33,19 @@ def blame(names: Collection[str], claims: Iterable[tuple[object, Site]]) -> dict
         if shape not in patterns:
             patterns[shape] = (Pattern(value), [])
         patterns[shape][1].append(site)
-    ordered = sorted(name for name in names if name not in best) if patterns else []
-    for pattern, sites in patterns.values():
-        vague = pattern.known_characters < _LEAST_KNOWN
+    ordered = sorted(names) if patterns else []
+    for shape, (pattern, sites) in patterns.items():
+        # A name that is proven but for its number is no weaker a claim than one that may not be made.
+        in_range = _EXACT if None not in shape else _IN_RANGE if pattern.known_characters else _ANYTHING
+        any_count = _ANY_COUNT if pattern.known_characters else _ANYTHING + 1
         sites = distinct(sites)
         for name in pattern.candidates(ordered):
+            if name in best and best[name][0] < in_range:
+                continue
             if pattern.matches(name):
-                award(name, _ANYTHING if vague else _IN_RANGE, sites)
+                award(name, in_range, sites)
             elif pattern.counter and pattern.counter.loose and pattern.matches(name, any_count=True):
-                award(name, _ANYTHING + 1 if vague else _ANY_COUNT, sites)
+                award(name, any_count, sites)
     return {name: sites for name, (_, sites) in best.items()}
 
 

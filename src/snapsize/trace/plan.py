@@ -115,7 +115,7 @@ class Plan:
                 data = _opening(files, path) if matchers else b""
             except Unreadable:
                 return Survey(NO_LEADS), False
-            return framework.survey(path, data, matchers) if matchers else Survey(
+            return framework.survey(files, path, data, matchers) if matchers else Survey(
                 NO_LEADS
             ), DIRECTIVE in words
 
@@ -216,7 +216,7 @@ class Plan:
             likely = [
                 each
                 for each in written
-                if each.endswith((".", "./")) or any(word.strip("'\"") in each for word in words)
+                if each.endswith((".", "./")) or any(word.strip("'\".").rpartition(" ")[2] in each for word in words)
             ]
             return [(each, target) for each in likely if (target := language.locate(files, path, each))]
 
