@@ -15,8 +15,15 @@ from typing import IO, NamedTuple
 
 _PATIENCE_SECONDS = 180
 
-# These would send git to another repository, or a report into the job that runs the benchmark.
-_DROPPED_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GITHUB_STEP_SUMMARY")
+_DROPPED_VARIABLES = (
+    # These would send git to another repository, or a report into the job that runs the benchmark.
+    "GIT_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_WORK_TREE",
+    "GITHUB_STEP_SUMMARY",
+    # An editable install would be compiled anew in every run, which no installed copy is.
+    "PYTHONDONTWRITEBYTECODE",
+)
 
 # A child's peak starts at its parent's, so the parent has to be a process that holds nothing.
 _WEIGH = """\
