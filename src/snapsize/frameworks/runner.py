@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -60,7 +60,7 @@ R = TypeVar("R", bound=Runner)
 
 
 class Framework(ABC, Generic[R]):
-    language: ClassVar[Language]
+    language: Language
 
     def __init__(self, runners: Sequence[R]) -> None:
         self.runners = runners
@@ -79,7 +79,7 @@ class Framework(ABC, Generic[R]):
         return self.words
 
     @abstractmethod
-    def survey(self, path: str, data: bytes, words: Sequence[str]) -> Survey:
+    def survey(self, files: Watched, path: str, data: bytes, words: Sequence[str]) -> Survey:
         """`words` are those in the file that are in the vocabulary, or are a configured matcher's name."""
 
     @abstractmethod

@@ -252,13 +252,10 @@ class Session(Host, ABC):
         self.test = self.unknown_test()
         self.test.region = ev.region
         if isinstance(place, Closure):
-            self.call_stray(place, Invocation(ev, scope, code, code.start, [], open=UNKNOWN, written=False))
+            ev.call(place, Invocation(ev, scope, code, code.start, [], open=UNKNOWN, written=False))
         else:
             ev.run(code, place)
         self.after_stray()
-
-    def call_stray(self, function: Closure, call: Invocation) -> None:
-        self.ev.call(function, call)
 
     def after_stray(self) -> None:
         """Stray code may have registered tests."""

@@ -62,9 +62,13 @@ class Heat:
             heat = self
             waiting = [statement for role, statement in block.statements if role != "effect"]
             names: set[str] = set()
+            # A variable that a hook fills, say with a page object, is declared far from its hot value.
+            unset = self.source.set_elsewhere(code) if self.touches(code) else {}
             while waiting:
                 hot = [statement for statement in waiting if heat.touches(statement)]
-                fresh = {name for statement in hot for name in heat._hot_names(statement, members)} - names
+                fresh = {name for statement in hot for name in heat._hot_names(statement, members)}
+                fresh.update(name for name, values in unset.items() if any(map(heat.touches, values)))
+                fresh -= names
                 names |= fresh
                 used = [name for name in fresh if len(self.source.occurrences(name)) > 1]
                 if not used:
@@ -124,6 +128,8 @@ def bindings(statement: Code, heat: Heat | None = None) -> Iterator[tuple[facts.
             inner = [part for role, part in fact.statements if role != "effect"]
         elif isinstance(fact, (facts.Group, facts.Maybe)):
             inner = fact.parts
+        elif isinstance(fact, facts.Switch):
+            inner = [body for _, body in fact.cases]
         elif isinstance(fact, facts.If):
             inner = (fact.then, fact.otherwise)
         elif isinstance(fact, facts.With):

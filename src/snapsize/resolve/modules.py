@@ -156,7 +156,8 @@ class Loader:
     def from_stars(self, module: Module, name: str, seen: tuple[Module, ...] = ()) -> object | None:
         if module in seen:
             return None
-        hot_first = sorted(module.stars[::-1], key=lambda star: star not in module.scope.heat.hot_imports)
+        latest_first = module.stars[::-1]
+        hot_first = sorted(latest_first, key=lambda star: star not in module.scope.heat.hot_imports)
         for star in hot_first:
             other = self.imported(star, module.scope, 0)
             if isinstance(other, External):

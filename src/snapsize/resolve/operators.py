@@ -17,8 +17,6 @@ from snapsize.resolve.values import (
     SCALARS,
     TOO_MANY,
     UNKNOWN,
-    Class,
-    Closure,
     Entries,
     External,
     Handle,
@@ -31,6 +29,7 @@ from snapsize.resolve.values import (
     is_hot,
     one_of,
     options,
+    same,
 )
 from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED, Code
@@ -98,10 +97,11 @@ def _fold(ev: Evaluator, operator: str, operands: list[object]) -> object:
         verdict = members.truth(ev, first)
         return UNKNOWN if verdict is None else not verdict
     if operator in ("==", "!=", "is"):
-        same = _same(first, last)
-        return UNKNOWN if same is None else same == (operator != "!=")
+        equal = same(first, last)
+        return UNKNOWN if equal is None else equal == (operator != "!=")
     numbers = [each for each in operands if isinstance(each, (int, float)) and abs(each) < _LARGEST]
-    if len(numbers) == len(operands) and operator in _ARITHMETIC:
+    # JavaScript has a negative zero, which prints in more than one way.
+    if len(numbers) == len(operands) and operator in _ARITHMETIC and (operator, first) != ("negate", 0):
         return _ARITHMETIC[operator](*numbers)
     if operator == "range":
         return counted(operands)
@@ -122,18 +122,8 @@ def counted(bounds: list[object]) -> object:
     return Items(list(numbers)) if len(numbers) <= limits.VALUES_PER_EXPRESSION else Items([], TOO_MANY)
 
 
-def _same(first: object, second: object) -> bool | None:
-    if isinstance(first, SCALARS) and isinstance(second, SCALARS):
-        return first == second if isinstance(first, bool) == isinstance(second, bool) else first is second
-    for one, other in ((first, second), (second, first)):
-        absent = one is None or one is UNDEFINED or isinstance(one, bool)
-        if absent and isinstance(other, (Text, Items, Entries, Closure, Class, Handle)):
-            return False
-    return None
-
-
 def contains(ev: Evaluator, items: Items, wanted: object) -> object:
-    verdicts = {_same(ev.force(each), wanted) for each in items.items}
+    verdicts = {same(ev.force(each), wanted) for each in items.items}
     if True in verdicts and not items.sparse:
         return True
     return False if verdicts <= {False} and not items.open else UNKNOWN

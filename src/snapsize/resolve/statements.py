@@ -11,7 +11,7 @@ from snapsize.resolve.binding import assign
 from snapsize.resolve.flow import alternatives, for_each, nothing
 from snapsize.resolve.heat import ON_LOAD, bindings
 from snapsize.resolve.scope import Region, Scope
-from snapsize.resolve.values import UNKNOWN, Items, Lazy, is_hot
+from snapsize.resolve.values import UNKNOWN, Items, Lazy, is_hot, same
 from snapsize.syntax import facts
 from snapsize.syntax.facts import Code, target_names
 
@@ -148,6 +148,37 @@ def _maybe(ev: Evaluator, fact: facts.Maybe, code: Code, scope: Scope) -> None:
         alternatives(ev, (partial(ev.run, part, scope), nothing))
 
 
+def _switch(ev: Evaluator, fact: facts.Switch, code: Code, scope: Scope) -> str | None:
+    value = ev.glance(fact.value, scope)
+    verdicts = [test and same(value, ev.glance(test, scope)) for test, _ in fact.cases]
+    defaults = [number for number, (test, _) in enumerate(fact.cases) if test is None]
+    starts = [n for n, verdict in enumerate(verdicts) if verdict is not False and n not in defaults]
+    if True in verdicts:
+        starts = [number for number in starts if number <= verdicts.index(True)]
+    else:
+        starts += defaults or [len(fact.cases)]
+    for _, body in fact.cases:
+        passed_over(ev, body, scope)
+
+    def run_from(start: int) -> str | None:
+        for _, body in fact.cases[start:]:
+            ev.entered.add(body)
+            if exit_kind := ev.run(body, scope):
+                return exit_kind
+        return None
+
+    def once(item: object, position: object) -> str | None:
+        branches = [partial(run_from, start) for start in starts]
+        return branches[0]() if len(branches) == 1 else alternatives(ev, branches)
+
+    # A loop of one turn gives `break` something to leave. A `continue` in it is meant for an outer loop.
+    exit_kind = for_each(ev, Items([None]), once)
+    if b"continue" in scope.module.source.data[code.start : code.end]:
+        ev.frame.left |= {"continue"}
+        ev.region = Region(ev.region)
+    return exit_kind
+
+
 def _with(ev: Evaluator, fact: facts.With, code: Code, scope: Scope) -> str | None:
     for manager in fact.managers:
         if isinstance(manager.fact(), facts.Assign) or scope.whole or scope.heat.touches(manager):
@@ -180,6 +211,7 @@ STATEMENTS: dict[type, Callable[[Evaluator, Any, Code, Scope], str | None]] = {
     facts.If: _if,
     facts.Loop: _loop,
     facts.Maybe: _maybe,
+    facts.Switch: _switch,
     facts.With: _with,
     facts.Exit: _exit,
 }

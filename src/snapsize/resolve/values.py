@@ -281,3 +281,14 @@ class Builtin(Handle):
 
     def call(self, call: Invocation) -> object:
         return self.fold(call)
+
+
+def same(first: object, second: object) -> bool | None:
+    """None when it is not known."""
+    if isinstance(first, SCALARS) and isinstance(second, SCALARS):
+        return first == second if isinstance(first, bool) == isinstance(second, bool) else first is second
+    for one, other in ((first, second), (second, first)):
+        absent = one is None or one is facts.UNDEFINED or isinstance(one, bool)
+        if absent and isinstance(other, (Text, Items, Entries, Closure, Class, Handle)):
+            return False
+    return None

@@ -189,6 +189,7 @@ class Function(Fact):
     decorators: list[Code] = []
     binds_this: bool = False
     """True for a JavaScript function or method that is not an arrow."""
+    is_getter: bool = False
 
 
 class Class(Fact):
@@ -258,6 +259,13 @@ class Maybe(Fact):
     """Parts that each may or may not run to their end: a `try` that has handlers, each handler, each case."""
 
     parts: list[Code]
+
+
+class Switch(Fact):
+    """Runs from the first case that equals the value, or from the one with no test, until a `break`."""
+
+    value: Code
+    cases: list[tuple[Code | None, Code]]
 
 
 class With(Fact):

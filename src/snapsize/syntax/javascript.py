@@ -9,10 +9,10 @@ from functools import cache
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from snapsize.syntax.facts import Code, Fact, Opaque
+from snapsize.syntax.facts import Block, Code, Fact, Opaque
 from snapsize.syntax.javascript_expressions import EXPRESSIONS
 from snapsize.syntax.javascript_repair import repaired
-from snapsize.syntax.javascript_statements import STATEMENTS
+from snapsize.syntax.javascript_statements import STATEMENTS, declared_names
 from snapsize.syntax.source import Source
 
 _LOWERINGS = EXPRESSIONS | STATEMENTS
@@ -95,6 +95,18 @@ class JavaScript(Source):
                 return True
             outer = outer.parent
         return False
+
+    def set_elsewhere(self, block: Code) -> dict[str, list[Code]]:
+        found: dict[str, list[Code]] = {}
+        fact = block.fact()
+        for role, statement in fact.statements if isinstance(fact, Block) else ():
+            if role == "binds" and self.data.startswith((b"let ", b"var "), statement.start):
+                for name in declared_names(statement.fact()):
+                    places = self.occurrences_within(name, statement.end, block.end)
+                    written = (at for at in places if _ASSIGNED.match(self.data, at + len(name.encode())))
+                    targets = (self._root.descendant_for_byte_range(at, at + 1) for at in written)
+                    found[name] = [self._code(each.parent) for each in targets if each and each.parent]
+        return found
 
     def is_mutated(self, name: str, start: int, end: int) -> bool:
         data, length = self.data, len(name.encode())

@@ -204,7 +204,9 @@ def _parameters(source: Source, node: Node) -> list[facts.Parameter]:
 def function(source: Source, node: Node) -> Fact:
     arrow = node.type == "arrow_function"
     name = "" if arrow else field_text(source, node, "name")
-    return facts.Function(name, _parameters(source, node), field(source, node, "body"), binds_this=not arrow)
+    getter = node.type == "method_definition" and any(child.type == "get" for child in node.children)
+    body = field(source, node, "body")
+    return facts.Function(name, _parameters(source, node), body, binds_this=not arrow, is_getter=getter)
 
 
 def class_(source: Source, node: Node) -> Fact:

@@ -24,7 +24,8 @@ def _character(match: re.Match[str]) -> str:
 
 
 def number(text: str) -> int | float:
-    text = text.replace("_", "").removesuffix("n")
+    """Raises ValueError for a BigInt, which prints in more than one way."""
+    text = text.replace("_", "")
     try:
         return int(text, 0)
     except ValueError:

@@ -16,8 +16,12 @@ _FUNCTIONS = ("function_declaration", "generator_function_declaration")
 _CLASSES = ("class_declaration", "abstract_class_declaration")
 _DECLARATIONS = ("lexical_declaration", "variable_declaration")
 _HOISTED = frozenset((*_FUNCTIONS, "import_statement"))
-_BINDERS = frozenset((*_HOISTED, *_CLASSES, *_DECLARATIONS, "export_statement", "enum_declaration"))
-_ASSIGNMENTS = frozenset(("assignment_expression", "augmented_assignment_expression", "update_expression"))
+_BINDERS = frozenset(
+    (*_HOISTED, *_CLASSES, *_DECLARATIONS, "export_statement", "enum_declaration", "internal_module")
+)
+_BINDING_EXPRESSIONS = frozenset(
+    ("assignment_expression", "augmented_assignment_expression", "update_expression", "internal_module")
+)
 _INERT = frozenset(
     (
         "ambient_declaration",
@@ -39,7 +43,8 @@ def _statements(source: Source, nodes: list[Node]) -> list[tuple[Role, Code]]:
         kind = node.type
         if kind == "expression_statement":
             inner = node.named_child(0) or node
-            others.append(("binds" if inner.type in _ASSIGNMENTS else "effect", source._code(inner)))
+            binds = inner.type in _BINDING_EXPRESSIONS or source.data.startswith(b"super(", inner.start_byte)
+            others.append(("binds" if binds else "effect", source._code(inner)))
         elif kind in _BINDERS:
             declared = node.child_by_field_name("declaration") if kind == "export_statement" else None
             early = (declared.type if declared else kind) in _HOISTED
@@ -73,6 +78,11 @@ def _declaration(source: Source, node: Node) -> Fact:
     if len(assignments) == 1:
         return assignments[0][1]
     return facts.Group([spanning(assignment, child) for child, assignment in assignments])
+
+
+def declared_names(fact: Fact) -> list[str]:
+    each = [part.fact() for part in fact.parts] if isinstance(fact, facts.Group) else [fact]
+    return [name for one in each if isinstance(one, facts.Assign) for name in target_names(one.target)]
 
 
 def _named(lowering: Lowering) -> Lowering:
@@ -120,7 +130,7 @@ def _import(source: Source, node: Node) -> Fact:
     for clause in node.named_children:
         if clause.type == "import_require_clause":
             module = _text(source, clause.child_by_field_name("source"))
-            names.append((source._name(parts(clause)[0]), None))
+            names.append((source._name(parts(clause)[0]), "default"))
         elif clause.type == "import_clause":
             for child in parts(clause):
                 if child.type == "identifier":
@@ -151,9 +161,7 @@ def _export(source: Source, node: Node) -> Fact:
 
     if declared := node.child_by_field_name("declaration"):
         code = source._code(declared)
-        fact = code.fact()
-        assignments = [part.fact() for part in fact.parts] if isinstance(fact, facts.Group) else [fact]
-        names = [name for a in assignments if isinstance(a, facts.Assign) for name in target_names(a.target)]
+        names = declared_names(code.fact())
         default = any(child.type == "default" for child in node.children)
         return facts.Group([code, *(export("default" if default else n, facts.Name(n)) for n in names)])
     if value := optional_field(source, node, "value"):
@@ -240,15 +248,24 @@ def _try(source: Source, node: Node) -> Fact:
 
 
 def _switch(source: Source, node: Node) -> Fact:
+    cases = []
+    for case in parts(node.child_by_field_name("body") or node):
+        body = facts.Block(_statements(source, case.children_by_field_name("body")))
+        cases.append((optional_field(source, case, "value"), spanning(body, case)))
+    return facts.Switch(field(source, node, "value"), cases)
+
+
+def _namespace(source: Source, node: Node) -> Fact:
+    """As TypeScript compiles it: a function, called at once, that returns an object of what it exports."""
     body = node.child_by_field_name("body") or node
-    cases = [
-        spanning(facts.Block(_statements(source, case.children_by_field_name("body"))), case)
-        for case in parts(body)
-    ]
-    # A loop of one turn gives `break` something to leave.
-    once = ready(facts.Items([ready(facts.Constant(None), 0, 0)]), 0, 0)
-    loop = facts.Loop(None, once, spanning(facts.Maybe(cases), body))
-    return facts.Block([("effect", field(source, node, "value")), ("flow", spanning(loop, body))])
+    nodes = [child.child_by_field_name("declaration") or child for child in body.named_children]
+    statements = _statements(source, nodes if body is not node else [])
+    names = [name for role, code in statements if role == "binds" for name in declared_names(code.fact())]
+    members = facts.Entries([(name, spanning(facts.Name(name), body)) for name in names])
+    result = spanning(facts.Exit("return", spanning(members, body)), body)
+    function = facts.Function("", [], spanning(facts.Block([*statements, ("flow", result)]), body))
+    value = spanning(facts.Call(spanning(function, body), []), body)
+    return facts.Assign(field_text(source, node, "name"), value, "constant")
 
 
 def _exit(kind: Literal["return", "yield", "throw", "break", "continue"]) -> Lowering:
@@ -269,8 +286,9 @@ STATEMENTS: dict[str, Lowering] = {
     **dict.fromkeys(_FUNCTIONS, _named(function)),
     **dict.fromkeys(_CLASSES, _named(class_)),
     **dict.fromkeys(("while_statement", "do_statement"), _while),
-    **dict.fromkeys(("labeled_statement", "internal_module", "class_static_block"), _nested),
+    **dict.fromkeys(("labeled_statement", "class_static_block"), _nested),
     "enum_declaration": _enum,
+    "internal_module": _namespace,
     "class_body": _class_body,
     "import_statement": _import,
     "export_statement": _export,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, Literal
 
 from tree_sitter import Node, Tree
@@ -66,6 +66,10 @@ class Source(ABC):
             self._answers[key] = question(name, span.start, span.end)
         return self._answers[key]
 
+    def set_elsewhere(self, block: Code) -> dict[str, list[Code]]:
+        """Variables that a block declares with no value, and the values that are later assigned to each."""
+        return {}
+
     def _code(self, node: Node) -> Code:
         return Code(node.start_byte, node.end_byte, self._lower, node)
 
@@ -94,8 +98,8 @@ class Source(ABC):
         found = self.occurrences(word)
         return found[bisect_left(found, start) : bisect_left(found, end)]
 
-    def import_positions(self, specifier: str) -> Iterator[int]:
-        """Where a module's name, as an import writes it, stands whole."""
+    def import_positions(self, specifier: str, names: Sequence[str]) -> Iterator[int]:
+        """Where these names, or the module that an import writes so, enter the file."""
         for match in re.finditer(re.escape(specifier.encode()) + rb"(?![\w./-])", self.data):
             yield match.start()
 

@@ -33,7 +33,7 @@ class Context(Handle):
         self._values: dict[str, object] = {}
 
     def given_to(self, block: Block) -> object:
-        """Where the context can assert, it is followed into every function that receives it."""
+        """When a fixture can assert, the context is followed into every function that receives it."""
         self._block = block
         body = block.body
         for name, fixture in block.fixtures.items():
@@ -42,7 +42,7 @@ class Context(Handle):
             )
             if named or (block.call and block is self.test and fixtures.is_automatic(block.call, fixture)):
                 self._fixture(name)
-        return Lazy(None, None, hot=bool(self.runner.context_words or block.fixtures), value=self)
+        return Lazy(None, None, hot=bool(block.fixtures), value=self)
 
     def _fixture(self, name: str) -> object:
         if name not in self._values and self._block.call is not None:
@@ -81,5 +81,5 @@ class Context(Handle):
         return UNKNOWN
 
     def escape(self, call: Invocation) -> None:
-        if self.runner.context_words:
+        if any(map(callable, self.runner.context.values())):
             self.session.blind(self.test)

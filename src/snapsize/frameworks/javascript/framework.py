@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from snapsize import limits
+from snapsize.frameworks.javascript.aliases import JavaScriptWithAliases
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Role
 from snapsize.frameworks.javascript.session import JavaScriptSession
 from snapsize.frameworks.job import Job
@@ -18,7 +19,6 @@ from snapsize.frameworks.runner import Framework, Shares, Survey
 from snapsize.frameworks.session import Session
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
-from snapsize.resolve.javascript.language import JAVASCRIPT
 from snapsize.resolve.modules import NO_LEADS, Leads
 
 if TYPE_CHECKING:
@@ -29,7 +29,9 @@ _TEST_NAME = re.compile(r"[._-](?:test|spec)\.\w+\Z")
 
 
 class JavaScriptFramework(Framework[JavaScriptRunner]):
-    language = JAVASCRIPT
+    def __init__(self, runners: Sequence[JavaScriptRunner]) -> None:
+        super().__init__(runners)
+        self.language = JavaScriptWithAliases(runners)
 
     @cached_property
     def by_name(self) -> dict[str, JavaScriptRunner]:
@@ -63,15 +65,8 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         modules = {module for runner in self.runners for module in runner.modules}
         return frozenset(modules | {name.partition(".")[0] for name in self.exports})
 
-    def survey(self, path: str, data: bytes, words: Sequence[str]) -> Survey:
-        found = set(words)
-        leads = Leads(tuple(sorted(found - self._context_words | found & self.words)))
-        for runner in self.runners:
-            if not found.isdisjoint(runner.context_words):
-                with_api = self._with_api_of(runner, data, leads)
-                if with_api != leads:
-                    own = found.intersection(runner.context_words)
-                    leads = replace(with_api, words=tuple(sorted({*with_api.words, *own})))
+    def survey(self, files: Watched, path: str, data: bytes, words: Sequence[str]) -> Survey:
+        leads = Leads(tuple(word for word in words if word not in self._common or self._counts(word, data)))
         return Survey(leads, "no" if leads == NO_LEADS else self.shares(path, data))
 
     def shares(self, path: str, data: bytes) -> Shares:
@@ -86,31 +81,36 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         return sorted(usable, key=lambda each: -len(commonpath([each, path])))[:1]
 
     @cached_property
-    def _context_words(self) -> frozenset[str]:
+    def context_matchers(self) -> dict[str, list[tuple[JavaScriptRunner, str]]]:
+        """For each last name of a context's matcher, its runners and its dotted name there."""
+        found: dict[str, list[tuple[JavaScriptRunner, str]]] = {}
+        for runner in self.runners:
+            for dotted in runner.context:
+                if (name := dotted.rpartition(".")[2]) in (*runner.words, *runner.context_words):
+                    found.setdefault(name, []).append((runner, dotted))
+        return found
+
+    @cached_property
+    def _common(self) -> frozenset[str]:
         return frozenset(word for runner in self.runners for word in runner.context_words)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        return self.words | self._context_words
+        return self.words | self._common
 
-    def _with_api_of(self, runner: JavaScriptRunner, data: bytes, leads: Leads) -> Leads:
-        """Make every test of a runner's hot, if the file uses that runner."""
-        words, imports = set(leads.words), dict(leads.imports)
-        for module in runner.modules:
-            if module.encode() not in data:
-                continue
-            if any(f"{quote}{module}{quote}".encode() in data for quote in "'\""):
-                imports[module] = (EVERY_NAME,)
-            elif module[0].isupper() and f"{module}.".encode() in data:
-                words.add(module)
-        return Leads(tuple(sorted(words)), tuple(sorted(imports.items())))
+    def _counts(self, word: str, data: bytes) -> bool:
+        return any(
+            _imports(runner, data) or re.search(rf"t\.(?<![\w$]t\.){re.escape(dotted)}\(".encode(), data)
+            for runner, dotted in self.context_matchers[word]
+        )
 
-    def _with_every_test(self, files: Watched, job: Job, runners: Sequence[JavaScriptRunner]) -> Job:
+    def _with_every_test(self, files: Watched, job: Job, runner: JavaScriptRunner) -> Job:
         data, leads = files.read(job.path, limits.SOURCE_BYTES), job.leads.get(job.path, NO_LEADS)
-        names = {name for runner in runners for name, role in runner.api.items() if role == "test" and name}
-        leads = replace(leads, words=tuple(sorted({*leads.words, *names})))
-        for runner in runners:
-            leads = self._with_api_of(runner, data, leads)
+        names = {name for name, role in runner.api.items() if role == "test" and name}
+        imports = dict(leads.imports) | dict.fromkeys(_imports(runner, data), (EVERY_NAME,))
+        leads = replace(
+            leads, words=tuple(sorted({*leads.words, *names})), imports=tuple(sorted(imports.items()))
+        )
         return replace(job, leads=job.leads | {job.path: leads})
 
     def load(self, files: Watched, job: Job) -> Session:
@@ -119,21 +119,20 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         return session
 
     def run(self, files: Watched, job: Job) -> list[Session]:
-        if job.path not in job.leads:
-            # It names no matcher and imports no wrapper, yet it has recordings: its tests pass on their context.
-            job = self._with_every_test(
-                files, job, [runner for runner in self.runners if runner.context_words]
-            )
         first = JavaScriptSession(files, job, self)
         first.run()
-        if first.hooks_assert or first.hands_on_context():
-            job = self._with_every_test(files, job, [first.runner()])
+        if first.hooks_may_assert:
+            job = self._with_every_test(files, job, first.runner())
             first = JavaScriptSession(files, job, self)
             first.run()
         others = [JavaScriptSession(files, job, self, runner) for runner in first.other_ambients]
         for session in others:
             session.run()
         return [first, *others]
+
+
+def _imports(runner: JavaScriptRunner, data: bytes) -> list[str]:
+    return [each for each in runner.modules if f"'{each}'".encode() in data or f'"{each}"'.encode() in data]
 
 
 FRAMEWORK = JavaScriptFramework

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from snapsize.frameworks.address import Address
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from snapsize.frameworks.javascript.session import JavaScriptSession
     from snapsize.frameworks.javascript.suites import Block
     from snapsize.frameworks.javascript.tables import Row
+    from snapsize.store import Watched
 
 Role = Literal["suite", "test", "hook", "expect", "tools", "context", "own"]
 """`tools` is an object such as `vi`, whose methods neither assert nor register tests. `context` is that of
@@ -77,7 +78,7 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     context: Mapping[str, Matcher | Role] = {}
     """Members of the object that a test receives, by dotted name."""
     context_words: Sequence[str] = ()
-    """Matcher names too common to count unless the file also imports the runner, or names one of its globals."""
+    """Matcher names too common to count unless the file imports the runner, or calls them on `t`."""
     contexts: int = 1
     """How many of a test's parameters are a context."""
     declaration: Callable[[Invocation], Declaration] | None = None
@@ -98,6 +99,10 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     """The absolute path of a test file's pool under a config, or under none."""
     collects: Callable[[Config | None, str], bool | None] | None = None
     """Whether a config runs a test file. None when that is not known."""
+    adopts: Callable[[Watched, str], bool] | None = None
+    """Whether its recordings lie where a test file would keep them. Then an unknown `test` is its own."""
     setup_files: Callable[[Config], object] | None = None
+    aliases: Callable[[Config], Iterable[tuple[str, object]]] | None = None
+    """Each regular expression for imports, and the absolute path that replaces the import, with `$1`."""
     fold: Mapping[str, Fold] = {}
     """Helpers that its config files call, by dotted name."""

@@ -18,11 +18,10 @@ from snapsize.pools import exports
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
-from snapsize.resolve.javascript.language import JAVASCRIPT
 from snapsize.resolve.modules import NO_LEADS, Module
 from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.scope import Frame, Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, heated, is_hot
+from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, is_hot
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -41,13 +40,14 @@ class JavaScriptSession(Session):
         framework: JavaScriptFramework,
         ambient: JavaScriptRunner | None = None,
     ) -> None:
-        super().__init__(files, job, JAVASCRIPT)
+        super().__init__(files, job, framework.language)
         self.framework = framework
         self.packages = framework.packages
         self.methods = framework.methods
         self.test = self.block = Block(None, "", None)
         self.called: set[tuple[Module, int]] = set()
-        self.hooks_assert = False
+        self.hooks_may_assert: set[Block] = set()
+        """Hot hooks, less those that were seen to run without asserting."""
         self.other_ambients: list[JavaScriptRunner] = []
         """More runners that run this file through their globals, each with a pool of its own."""
         self.state: dict[str, object] = {}
@@ -124,13 +124,6 @@ class JavaScriptSession(Session):
     def runner(self) -> JavaScriptRunner:
         return self.block.runner or self._imported or self.ambient()
 
-    def hands_on_context(self) -> bool:
-        """Whether tests that were passed over as cold may assert, by giving their context to a helper."""
-        runner, leads = self._imported, self.job.leads.get(self.job.path, NO_LEADS)
-        if runner is None or not runner.context_words:
-            return False
-        return {*leads.words, *dict(leads.imports)}.isdisjoint(runner.modules)
-
     def runner_name(self) -> str:
         return self.runner().name
 
@@ -155,6 +148,10 @@ class JavaScriptSession(Session):
         return not writers or any(each.name in self._pools or each is self.runner() for each in writers)
 
     def proves_missing(self, assertion: Assertion) -> bool:
+        owner = self.framework.by_name[assertion.site.runner]
+        if owner is not self.runner() and owner.host is None:
+            # Some other library has borrowed the matcher's name.
+            return False
         return project.surely_runs(self.files, self.runner(), self.job.path, assertion.address)
 
     # What the evaluator asks.
@@ -210,8 +207,17 @@ class JavaScriptSession(Session):
         custom = self._matchers.get(name)
         if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
             return custom_matcher(custom, owner)
+        for runner, dotted in self.framework.context_matchers.get(name, ()):
+            # `t` is what a test's context is nearly always called, so it is taken to be that of some test.
+            written = f"t.{dotted}".encode()
+            start = at + len(name) - len(written)
+            source = scope.module.source
+            if source.data.startswith(written, start) and source.occurrences_within("t", start, at):
+                return Context(
+                    self, runner, Block(self.block.lineage()[0], AnyTitles(), runner, skipped=True), dotted
+                )
         if name not in self.methods or f"{getattr(owner, 'name', '')}.{name}" in self.framework.exports:
-            return self.configured_matcher(name, is_method=True)
+            return self.configured_matcher(name, is_method=not isinstance(owner, External))
         function = MatcherFunction(self, name, scope, at)
         before = scope.module.source.data[max(at - 80, 0) : at].rstrip(b"['\"`.?! \t\n")
         function.negated = before.endswith(b".not")
@@ -226,11 +232,35 @@ class JavaScriptSession(Session):
     def unfollowed(self, call: Invocation, inert: bool, run_callbacks: Callable[[], None]) -> None:
         if not inert:
             self.blind()
+        if self._adopt(call):
+            return
         if inert or not self._collecting:
             run_callbacks()
         else:
             # The callee may be a `test` or a `describe` of some other library's.
             self._within(Block(self.block, AnyTitles(), self.block.runner, self.ev.region), run_callbacks)
+
+    def _adopt(self, call: Invocation) -> bool:
+        """Register a test through a `test` that some other package provides, if a runner can be told."""
+        data, start = call.scope.module.source.data, call.code.start
+        if not data.startswith((b"test(", b"test."), start) or not call.written:
+            return False
+        names = data[start : data.find(b"(", start)].decode(errors="replace").split(".")[1:]
+        owners = (
+            each for each in self.framework.runners if each.adopts and each.adopts(self.files, self.job.path)
+        )
+        runner = next(owners, None) if call.at < data.find(b"(", start) else None
+        if runner is None:
+            return False
+        callee: object = Registrar(self, runner, "test", "test")
+        for name in names:
+            callee = self.ev.member(callee, name, call.scope)
+        if not isinstance(callee, Registrar):
+            return False
+        outer, self.ev.region = self.ev.region, Region(self.ev.region)
+        callee.call(call)
+        self.ev.region = outer
+        return True
 
     def _load_publisher(self, name: str) -> None:
         if name in self.published or not self.job.published.get(name):
@@ -270,7 +300,7 @@ class JavaScriptSession(Session):
     def computed_matcher(self, scope: Scope, at: int) -> None:
         """`expect(value)[name]`, where the name is unknown and the file holds a matcher's name as a string."""
         source = scope.module.source
-        for word in self.methods:
+        for word in sorted(self.methods):
             if any(
                 source.is_string_at(position)
                 for position in source.occurrences(word)
@@ -307,7 +337,8 @@ class JavaScriptSession(Session):
 
     def add_hook(self, name: str, hook: Block) -> None:
         asserts = isinstance(hook.body, Closure) and hook.body.hot
-        self.hooks_assert |= asserts
+        if asserts:
+            self.hooks_may_assert.add(hook)
         self.registers |= asserts
         if asserts or self.ev.thorough:
             self.block.hooks.append((name, hook))
@@ -398,20 +429,15 @@ class JavaScriptSession(Session):
         """A hook that runs once has its assertions filed under whichever test is current, if any."""
         outer = self.ev.region
         self.ev.region = outer if name.endswith("Each") else Region(outer)
+        before = len(self.assertions)
         self._call_body(hook, test)
+        if len(self.assertions) == before:
+            self.hooks_may_assert.discard(hook)
         self.ev.region = outer
 
     def unknown_test(self) -> Block:
         self.block = Block(Block(None, "", None), AnyTitles(), self._imported)
         return self.block
-
-    def call_stray(self, function: Closure, call: Invocation) -> None:
-        """A parameter on which a context's matcher is called is taken to be the context."""
-        runner = self._imported
-        if runner is None or not runner.context_words or not function.fact.parameters:
-            super().call_stray(function, call)
-        else:
-            self.ev.call(function, call.passing([heated(Context(self, runner, self.block))], UNKNOWN))
 
     def after_stray(self) -> None:
         self._run_queue()

@@ -229,10 +229,20 @@ class Tools(Handle):
     def member(self, name: str, scope: Scope, at: int) -> object:
         if name in ("requireActual", "importActual"):
             return Builtin(_load_actual)
+        if name == "stubGlobal":
+            return Builtin(_stub_global)
+        if name == "fn":
+            return Builtin(lambda call: call.raw(0) if is_hot(call.raw(0)) else call.unfollowed(inert=True))
         return self
 
     def call(self, call: Invocation) -> object:
         return call.unfollowed(inert=True)
+
+
+def _stub_global(call: Invocation) -> object:
+    if is_hot(call.raw(1)) and isinstance(name := call.value(0), str):
+        call.ev.host.stored("globalThis", name, call.raw(1))
+    return UNKNOWN
 
 
 def _load_actual(call: Invocation) -> object:

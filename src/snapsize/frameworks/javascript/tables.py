@@ -23,7 +23,7 @@ from snapsize.syntax.facts import UNDEFINED
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
 
-VARIABLE = r"\$([\w$][\w$.]*+(?<!\.)|[\w$]+|#)"
+VARIABLE = r"\$([\w$][\w$.]*|#)"
 
 
 class Table:

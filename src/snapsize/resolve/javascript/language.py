@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from snapsize.resolve import members, paths, text
+from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript import imports, methods
 from snapsize.resolve.javascript.standard import STANDARD, Require, Url, number_text
 from snapsize.resolve.language import Language
@@ -155,9 +156,14 @@ class JavaScript(Language):
     def member(self, evaluator: Evaluator, owner: object, name: str) -> object:
         return methods.member(evaluator, owner, name)
 
-    def as_method(self, evaluator: Evaluator, function: Closure, owner: Instance | None) -> object:
-        if owner is None:
-            return function.bound_to(function.owner)
+    def as_method(self, evaluator: Evaluator, function: Closure, owner: Instance | Class) -> object:
+        if isinstance(owner, Class):
+            return function.bound_to(owner)
+        if function.fact.is_getter:
+            scope, code = function.scope, function.code
+            return evaluator.call(
+                function.bound_to(owner), Invocation(evaluator, scope, code, code.start, [], written=False)
+            )
         if function.fact.binds_this:
             return function.bound_to(owner)
         # An arrow in a field closes over the object that it is read from.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from snapsize.resolve import members, regex, strings, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.flow import for_each
+from snapsize.resolve.javascript.standard import Pairs
 from snapsize.resolve.operators import contains
 from snapsize.resolve.strings import Method, by_character, on_known
 from snapsize.resolve.values import (
@@ -166,6 +167,23 @@ _ARRAY = {
 }
 
 
+def _map_method(pairs: Pairs, name: str, call: Invocation) -> object:
+    def side(pair: object, number: int) -> object:
+        return members.item(call.ev, call.ev.force(pair), number, call.scope, call.at)
+
+    if name in ("keys", "values"):
+        return Items([side(pair, int(name == "values")) for pair in pairs.items], pairs.open, pairs.sparse)
+    if name == "forEach":
+        for_each(
+            call.ev, pairs, lambda pair, _: _ignored(call.back(call.raw(0), side(pair, 1), side(pair, 0)))
+        )
+    return Items(pairs.items, pairs.open, pairs.sparse) if name == "entries" else UNKNOWN
+
+
+def _ignored(result: object) -> None:
+    """A callback's result is no exit from the loop that calls it."""
+
+
 def function_method(function: object, name: str) -> object:
     """`call`, `apply` and `bind`. What they pass as `this` is left out."""
 
@@ -203,6 +221,8 @@ def member(evaluator: Evaluator, owner: object, name: str) -> object:
         if name == "length":
             return len(owner.encode("utf-16-le", "surrogatepass")) // 2 if isinstance(owner, str) else UNKNOWN
         return Builtin(partial(_STRING[name], owner)) if name in _STRING else UNKNOWN
+    if isinstance(owner, Pairs):
+        return Builtin(partial(_map_method, owner, name))
     if isinstance(owner, Items):
         if name == "length":
             return len(owner.items) if owner.exact else UNKNOWN

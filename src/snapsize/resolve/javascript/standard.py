@@ -202,6 +202,17 @@ def _new_set(call: Invocation) -> object:
     return Items(list(dict.fromkeys(values)))
 
 
+class Pairs(Items):
+    """A `Map`, which iterates as its pairs."""
+
+    __slots__ = ()
+
+
+def _new_map(call: Invocation) -> object:
+    items = members.iterate(call.ev, call.raw(0))
+    return Pairs(items.items, items.open, items.sparse) if call.arguments else UNKNOWN
+
+
 def _first(call: Invocation) -> object:
     return call.raw(0)
 
@@ -234,6 +245,7 @@ STANDARD: dict[str, Fold | str] = {
     "Array.from": _array_from,
     "Array.isArray": lambda call: text.across(_is_array, call.value(0)),
     "Set": _new_set,
+    "Map": _new_map,
     "String": lambda call: call.text(0),
     "Boolean": _truth,
     "JSON.stringify": lambda call: stringify(call, call.raw(0)) if len(call.arguments) == 1 else UNKNOWN,

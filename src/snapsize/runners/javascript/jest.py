@@ -117,6 +117,16 @@ def _setup_files(config: Config) -> object:
     return Items([paths.resolved(_root(config), _expanded(config, each)) for each in listed])
 
 
+def _aliases(config: Config) -> Iterator[tuple[str, object]]:
+    mapper = config.get("moduleNameMapper")
+    for pattern in mapper.entries if isinstance(mapper, Entries) else ():
+        for target in config.strings(str(pattern), within=mapper) or ():
+            yield str(pattern), _expanded(config, target)
+    for folder in (*(config.strings("moduleDirectories") or ()), *(config.strings("modulePaths") or ())):
+        if folder != "node_modules":
+            yield "(.+)", paths.resolved(_root(config), _expanded(config, folder), "$1")
+
+
 def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
     yield from updating.in_test_script(
         files, RUNNER, folder, r"-u|--update-?[sS]napshot(?:=true)?|--ci[= ]false|--no-ci"
@@ -154,5 +164,6 @@ RUNNER = JavaScriptRunner(
     row_title=_row_title,
     pool_of=_pool,
     collects=_collects,
+    aliases=_aliases,
     setup_files=_setup_files,
 )

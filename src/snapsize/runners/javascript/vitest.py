@@ -17,7 +17,7 @@ from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.manifests import MANIFEST, read_json, table
 from snapsize.resolve.values import UNKNOWN, Closure, Entries, Items, Unknown, one_of
-from snapsize.syntax.facts import UNDEFINED
+from snapsize.syntax.facts import UNDEFINED, Regex
 
 if TYPE_CHECKING:
     from snapsize.store import Watched
@@ -78,6 +78,8 @@ def _formatted(call: Invocation, title: object, row: Row, quote: str) -> object:
 
     def variable(written: str) -> object:
         names, first = written.split("."), row.value(ev, 0)
+        if "" in names and isinstance(first, Entries):
+            return UNKNOWN
         if written.isdigit() and (row.table.has_lists or not isinstance(first, Entries)):
             value = row.value(ev, int(written[:9]))
         elif isinstance(first, (Entries, Unknown)) and written != "#":
@@ -142,6 +144,23 @@ def _setup_files(config: Config) -> object:
     listed = config.strings("test", "setupFiles") or []
     more = UNKNOWN if config.get("test", "projects") is not UNDEFINED else None
     return Items([paths.resolved(config.folder, config.ev.text(each)) for each in listed], more)
+
+
+def _aliases(config: Config) -> Iterator[tuple[str, object]]:
+    for section in ("test", "resolve"):
+        given = config.get(section, "alias")
+        pairs = (
+            [(key, config.ev.force(to)) for key, to in given.entries.items()]
+            if isinstance(given, Entries)
+            else []
+        )
+        for each in given.items if isinstance(given, Items) else ():
+            pairs.append((config.get("find", within=each), config.get("replacement", within=each)))
+        for name, target in pairs:
+            if isinstance(name, str):
+                yield f"^{re.escape(name.rstrip('/'))}(/.*|)$", text.concat(config.ev.text(target), "$1")
+            elif isinstance(name, Regex):
+                yield name.pattern, config.ev.text(target)
 
 
 def _merged(call: Invocation) -> object:
@@ -217,5 +236,6 @@ RUNNER = JavaScriptRunner(
     row_title=_row_title,
     pool_of=_pool,
     collects=_collects,
+    aliases=_aliases,
     setup_files=_setup_files,
 )
