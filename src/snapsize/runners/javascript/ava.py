@@ -21,12 +21,13 @@ from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.imports import SUFFIXES
 from snapsize.resolve.javascript.manifests import MANIFEST, nearest
 from snapsize.resolve.scope import Region
-from snapsize.resolve.values import UNKNOWN, Closure, Entries, Text, Unknown, heated, one_of, options
+from snapsize.resolve.values import UNKNOWN, Closure, Entries, Text, Unknown, one_of, options
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
     from snapsize.store import Watched
 
+_TWIN = "AVA Snapshot v"
 _REPORT = "ava report"
 _DEFAULT_FILES = ("{,src/,source/}test.*", "**/{*.spec,*.test,test-*}.*", "**/{__tests__,test,tests}/**")
 _HELPERS = (
@@ -108,9 +109,8 @@ def _snapshot(use: Use, skipped: bool = False) -> None:
     if _REPORT not in session.state:
         session.state[_REPORT] = _report_of(session.files, session.job.path)
     report, title = session.state[_REPORT], _name(use.test)
-    if not project.exists(session.files, report) and project.exists(
-        session.files, f"{str(report)[:-3]}.snap"
-    ):
+    twin = str(report).removesuffix(".md") + ".snap"
+    if not project.exists(session.files, report) and project.header_of(session.files, twin).startswith(_TWIN):
         use.record(Elsewhere("the report that shows the binary snapshot file as text is absent"))
         return
     number = session.ordinal("", use.test, 1, use.test)
@@ -138,7 +138,7 @@ def _attempt(use: Use) -> None:
     _, body, extra, _ = _declaration(use.call)
     ev = use.call.ev
     outer, ev.region = ev.region, Region(ev.region)
-    use.call.back(body, heated(Context(use.session, RUNNER, use.test)), *extra)
+    use.call.back(body, Context(use.session, RUNNER, use.test), *extra)
     ev.region = outer
 
 
@@ -172,7 +172,7 @@ def _claim(files: Watched, path: str) -> Claim | None:
     if not path.endswith((".md", ".snap")):
         return None
     opening = project.header_of(files, paths.absolute(path))
-    if opening.startswith("AVA Snapshot v"):
+    if opening.startswith(_TWIN):
         return Claim(None, None, bookkeeping=True)
     if not opening.startswith("# Snapshot report for `"):
         return None
@@ -211,4 +211,5 @@ RUNNER = JavaScriptRunner(
     inspect=_inspect,
     name_of=_name,
     collects=_collects,
+    adopts=lambda files, test: project.exists(files, _report_of(files, test)),
 )

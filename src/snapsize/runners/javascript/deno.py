@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Pooled
@@ -10,7 +11,7 @@ from snapsize.frameworks.javascript import globs, jest_like, updating
 from snapsize.frameworks.javascript.config import Config
 from snapsize.frameworks.javascript.context import Context
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
-from snapsize.frameworks.javascript.suites import AnyTitles, Block, Registrar
+from snapsize.frameworks.javascript.suites import AnyTitles, Block
 from snapsize.frameworks.session import locate
 from snapsize.model.inventory import Problem
 from snapsize.pools import exports
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 _MATCHER = "assertSnapshot"
-_BDD = "@std/testing/bdd"
-_GLOBAL_SUITE = "deno global suite"
 _CONFIGS = ("deno.json", "deno.jsonc")
 _FILES = "**/{{*.,*_,}test,__tests__/**/*}.?(m)[jt]s?(x)"
 _ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t", "\b": "\\b", "\f": "\\f", "\v": "\\v"})
@@ -47,6 +46,12 @@ def _options(call: Invocation, position: int) -> Options:
     return {"name": UNKNOWN}
 
 
+def _has_global_hook(session: JavaScriptSession) -> bool:
+    """A hook outside any suite puts the library's tests into one that is called `global`."""
+    module = session.ev.loader.first
+    return bool(module and re.search(rb"\n(?:before|after)(?:All|Each)?\(", module.source.data))
+
+
 def _assert(use: Use, options: Options) -> None:
     session, ev = use.session, use.call.ev
     path, folder, name = (options.get(key, UNDEFINED) for key in ("path", "dir", "name"))
@@ -60,7 +65,7 @@ def _assert(use: Use, options: Options) -> None:
         pool = paths.resolved(session.test_folder, written, paths.name_of(session.test_path) + ".snap")
     if members.truth(ev, name) is not False:
         name = ev.text(name)
-    elif _GLOBAL_SUITE in session.state:
+    elif session.files.shared(("global hook", session.job.path), lambda files: _has_global_hook(session)):
         name = one_of([_name(use.test), text.concat("global > ", _name(use.test))])
     else:
         name = _name(use.test)
@@ -100,16 +105,6 @@ class _WithDefaults(Handle):
         return _library(self.session, call, self.defaults)
 
 
-def _hook(name: str) -> Callable[[JavaScriptSession, Invocation], object]:
-    def register(session: JavaScriptSession, call: Invocation) -> object:
-        if session.block.parent is None:
-            # A hook outside any suite puts the library's tests into one that is called `global`.
-            session.state[_GLOBAL_SUITE] = True
-        return Registrar(session, RUNNER, "hook", name).call(call)
-
-    return register
-
-
 def _collects(config: Config | None, test: str) -> bool | None:
     narrowed = config is not None and any(config.get(key) is not UNDEFINED for key in ("test", "exclude"))
     return None if narrowed else globs.matches(_FILES, test) or None
@@ -127,15 +122,13 @@ _HOOKS = ("beforeAll", "afterAll", "beforeEach", "afterEach", "before", "after")
 RUNNER = JavaScriptRunner(
     name="deno",
     words=(_MATCHER, "createAssertSnapshot"),
-    modules=("Deno", _BDD),
-    api={"test": "test", "it": "test", "describe": "suite"},
+    modules=("Deno", "@std/testing/bdd"),
+    api={"test": "test", "it": "test", "describe": "suite", **dict.fromkeys(_HOOKS, "hook")},
     functions={
         f"*.{_MATCHER}": _library,
         "*.createAssertSnapshot": _WithDefaults,
-        **{f"{_BDD}.{name}": _hook(name) for name in _HOOKS},
     },
     context={_MATCHER: lambda use: _assert(use, _options(use.call, 1)), "step": "test"},
-    context_words=(_MATCHER,),
     packages=("deno test",),
     config_names=_CONFIGS,
     header="export const snapshot",

@@ -99,7 +99,7 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
 
 RUNNER = JavaScriptRunner(
     name="node:test",
-    words=(_MOVER,),
+    words=(_MOVER, "fileSnapshot"),
     modules=("node:test",),
     api={
         **dict.fromkeys(("", "test", "it"), "test"),
@@ -109,7 +109,7 @@ RUNNER = JavaScriptRunner(
     },
     functions={f"node:test.snapshot.{_MOVER}": _move_pool},
     context={"assert.snapshot": _pooled, "assert.fileSnapshot": _file, "test": "test"},
-    context_words=("snapshot", "fileSnapshot"),
+    context_words=("snapshot",),
     packages=("node", "tsx"),
     config_names=(MANIFEST,),
     markers=(_SUFFIX,),

@@ -227,5 +227,6 @@ RUNNER = JavaScriptRunner(
     fold={f"{module}.defineConfig": defined for module in _MODULES},
     markers=("-snapshots/",),
     claim=_claim,
+    adopts=lambda files, test: bool(files.under(f"{test}-snapshots")),
     inspect=_inspect,
 )

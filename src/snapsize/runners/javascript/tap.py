@@ -12,8 +12,8 @@ from snapsize.errors import Unreadable
 from snapsize.frameworks.address import Pooled
 from snapsize.frameworks.javascript import globs, jest_like, project, updating
 from snapsize.frameworks.javascript.config import Config, place_of_key
-from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Use
-from snapsize.frameworks.javascript.suites import AnyTitles, Block
+from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
+from snapsize.frameworks.javascript.suites import Block
 from snapsize.frameworks.runner import Claim
 from snapsize.model.inventory import Problem
 from snapsize.model.recording import Location
@@ -32,6 +32,9 @@ _MESSAGES = {
     "matchSnapshot": "must match snapshot",
     "resolveMatchSnapshot": "promise must resolve to match snapshot",
 }
+_OLD_MESSAGES = _MESSAGES | {"resolveMatchSnapshot": "expect resolving Promise"}
+_SEPARATOR, _OLD_SEPARATOR = " > ", " "
+"""Between titles. Before tap 18, only the message came after a `>`."""
 _FILES = "**/{{test,tests,__test__,__tests__}/**/*,*.{test,tests,spec},test,tests}.*"
 _FIXTURES = "**/{fixture,fixtures,dist}/**"
 
@@ -50,10 +53,9 @@ def _layout(files: Watched, test: str) -> tuple[str, str, str]:
     for home in paths.ancestors(folder):
         for pool, inner in under(home):
             if project.exists(files, pool):
-                # Before tap 18, only the message came after a `>`.
-                spaced = f"exports[`{inner} TAP" in project.header_of(files, pool, 2_000)
-                return pool, inner, " " if spaced else " > "
-    return *next(under(paths.folder_of(nearest(files, folder, _CONFIG, MANIFEST) or ""))), " > "
+                spaced = re.search(r"exports\[`[^>`]* TAP ", project.header_of(files, pool, 2_000))
+                return pool, inner, _OLD_SEPARATOR if spaced else _SEPARATOR
+    return *next(under(paths.folder_of(nearest(files, folder, _CONFIG, MANIFEST) or ""))), _SEPARATOR
 
 
 def _titles(block: Block, separator: str) -> object:
@@ -65,18 +67,24 @@ def _titles(block: Block, separator: str) -> object:
             # A title with a hole may be trimmed at either end, or to nothing.
             parts = [part.strip() if isinstance(part, str) else part for part in text.parts_of(title)]
             pieces += [separator, *parts] if any(isinstance(p, str) and p for p in parts) else [UNKNOWN]
-    return text.concat(*pieces)
+    untitled = separator == _OLD_SEPARATOR and block.titles[-1:] == ("",)
+    return text.concat(*pieces, separator * untitled)
 
 
 def _name(block: Block) -> object:
-    return text.concat(UNKNOWN, "TAP", one_of(_titles(block, separator) for separator in (" ", " > ")))
+    return text.concat(
+        UNKNOWN, "TAP", one_of(_titles(block, separator) for separator in (_SEPARATOR, _OLD_SEPARATOR))
+    )
 
 
-def _snapshot(use: Use, test: Block | None = None) -> None:
-    session, ev, test = use.session, use.call.ev, test or use.test
+def _snapshot(use: Use) -> None:
+    session, ev, test = use.session, use.call.ev, use.test
     path = session.job.path
     pool: object
     pool, inner, separator = session.files.shared(("tap layout", path), lambda files: _layout(files, path))
+    old = separator == _OLD_SEPARATOR
+    # Old releases read the test's path from the command line at each assertion, and tests replace that.
+    start = UNKNOWN if old and b"process.argv" in use.call.scope.module.source.data else inner
     written: object = ""
     for block in test.lineage():
         if "snapshotFile" in block.options:
@@ -89,17 +97,13 @@ def _snapshot(use: Use, test: Block | None = None) -> None:
         if isinstance(given, Entries) or (
             isinstance(given, SCALARS) and not (given and isinstance(given, str))
         ):
-            return _MESSAGES[use.matcher]
+            return (_OLD_MESSAGES if old else _MESSAGES)[use.matcher]
         return given if isinstance(given, (str, Text)) else UNKNOWN
 
     said = one_of(map(message, options(use.call.value(1))))
-    name = text.concat(inner, separator, "TAP", _titles(test, separator), " > ", said)
+    name = text.concat(start, separator, "TAP", _titles(test, separator), " > ", said)
     key = text.across(lambda one: text.concat(one, " ", use.count(one, text.starred(pool))), name)
     use.record(Pooled(pool, key, exports.read, written))
-
-
-def _on_unknown_context(use: Use) -> None:
-    _snapshot(use, Block(use.test.lineage()[0], AnyTitles(), RUNNER))
 
 
 def _collects(config: Config | None, test: str) -> bool | None:
@@ -145,12 +149,9 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
             yield found(Location(config, number))
 
 
-_ON_ANY: dict[str, Matcher] = dict.fromkeys(_MESSAGES, _on_unknown_context)
-
 RUNNER = JavaScriptRunner(
     name="tap",
-    words=tuple(_MESSAGES),
-    matchers=_ON_ANY,
+    words=(*_MESSAGES, "snapshotFile"),
     modules=("tap",),
     api={"": "context"},
     context={
@@ -158,7 +159,6 @@ RUNNER = JavaScriptRunner(
         **dict.fromkeys(("test", "skip", "todo", "only"), "test"),
         **dict.fromkeys(("beforeEach", "afterEach"), "hook"),
     },
-    context_words=(*_MESSAGES, "snapshotFile"),
     untitled="",
     packages=("tap",),
     config_names=(_CONFIG, MANIFEST),
