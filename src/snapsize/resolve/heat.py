@@ -10,6 +10,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from snapsize import limits
 from snapsize.syntax import facts
 from snapsize.syntax.facts import Code, Fact, target_names
 from snapsize.syntax.source import Source
@@ -113,10 +114,10 @@ def _names_in(target: Fact) -> list[str]:
 
 def bindings(statement: Code, heat: Heat | None = None) -> Iterator[tuple[facts.Target | None, Code]]:
     """What a statement assigns in its enclosing scope, and from which code. Nested functions are left out."""
-    pending = [(statement, False)]
+    pending = [(statement, False, 0)]
     while pending:
-        code, nested = pending.pop()
-        if heat is not None and not heat.touches(code):
+        code, nested, depth = pending.pop()
+        if depth > limits.NESTING_DEPTH or (heat is not None and not heat.touches(code)):
             continue
         fact = code.fact()
         inner: Sequence[Code | None] = ()
@@ -138,4 +139,4 @@ def bindings(statement: Code, heat: Heat | None = None) -> Iterator[tuple[facts.
             inner = (fact.body,)
             if fact.over is not None and not fact.scoped:
                 yield fact.target, fact.over
-        pending += [(part, nested) for part in inner if part is not None]
+        pending += [(part, nested, depth + 1) for part in inner if part is not None]

@@ -153,7 +153,7 @@ def distrust_if_changed(value: Items | Entries, name: str, cell: Cell, holder: S
     source = holder.module.source
     if not (fillable and not contents) and not source.remembered(source.is_mutated, name, holder.code):
         return
-    value.open = Named(name)
+    value.open = value.open or Named(name)
     if isinstance(value, Items):
         value.sparse = True
     else:

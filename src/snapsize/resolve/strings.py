@@ -62,7 +62,7 @@ def padded(width: int) -> int:
 
 def joined(call: Invocation, separator: object, value: object) -> object:
     items = members.iterate(call.ev, value)
-    return text.join(separator, map(call.ev.text, items.items)) if items.exact else UNKNOWN
+    return text.join(separator, map(call.ev.text, items.items)) if items.exact else items.open or UNKNOWN
 
 
 def sliced(owner: object, start: object, stop: object) -> object:

@@ -136,7 +136,9 @@ class Source(ABC):
             if outer.is_error or ((last := outer.child(outer.child_count - 1)) and last.is_missing):
                 return True
             outer = outer.child_with_descendant(node) if outer != node else None
-        return False
+        # What follows a member's name is its arguments.
+        following = node.parent and node.parent.next_sibling
+        return following is not None and following.has_error and following.start_byte == node.end_byte
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line, and the column in characters."""

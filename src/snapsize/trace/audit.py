@@ -53,7 +53,7 @@ def audit(files: Watched, framework: Framework[Any], job: Job) -> Verdict:
             and assertion.site.test in job.audit.sites_in
             and session.proves_missing(assertion)
         ]
-    except (Unreadable, TooLong):
+    except (Unreadable, TooLong, RecursionError):
         return Verdict([*keys, *wanted])
     blind = [option for session in sessions for spot in session.blind_spots for option in options(spot)]
     patterns = {text.starred(spot): Pattern(spot) for spot in blind}.values()

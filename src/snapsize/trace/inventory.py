@@ -237,5 +237,5 @@ def _inspect(runners: dict[str, Runner], files: Watched, project: tuple[str, str
     runner = runners.get(project[0])
     try:
         return list(runner.inspect(files, project[1])) if runner and runner.inspect else []
-    except TooLong:
+    except (TooLong, RecursionError):
         return []

@@ -164,7 +164,7 @@ class Plan:
         try:
             session = self.framework.load(files, job)
             exports, published = session.offered()
-        except (Unreadable, TooLong):
+        except (Unreadable, TooLong, RecursionError):
             return Offer()
         exports = [*exports, *[ON_LOAD] * session.registers]
         return Offer(tuple(exports), tuple(published), session.registers)

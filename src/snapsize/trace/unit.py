@@ -52,6 +52,10 @@ def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
         sessions = framework.run(files, job)
         if any(map(_may_fold_further, sessions)):
             sessions = framework.run(files, replace(job, frugal=False))
+    except RecursionError:
+        # Newer interpreters cap the stack below what the limit on nesting needs.
+        cause = f"it is past the limit of {limits.NESTING_DEPTH:,} levels of nesting"
+        result = _given_up(Location(job.path), "its assertions cannot be followed", cause)
     except TooLong:
         cause = f"it is past the limit of {limits.STEPS_PER_FILE:,} steps for one file"
         result = _given_up(Location(job.path), "its assertions cannot be followed", cause)

@@ -45,6 +45,9 @@ def apply(
             matched[number] = findings[index]
             judged[index] = _judged(findings[index], entries[number], triage, settings)
     unread = unread_paths(inventory)
+    # A source that cannot be followed may be what reads a file that no longer shows up as a recording.
+    has_lost_readers = not unread.isdisjoint(inventory.sources)
+    measured = {recording.path for recording in inventory.recordings} if has_lost_readers else set()
     stale = [
         number
         for number, entry in enumerate(entries)
@@ -52,6 +55,7 @@ def apply(
         and settings.severity(entry.rule) != "off"
         and entry.path not in unread
         and tree.presence(entry.path) != "unseen"
+        and not (has_lost_readers and entry.path not in measured and tree.has(entry.path) and not entry.test)
     ]
     judged += filter(None, (_stale(number, triage, settings) for number in stale))
     return judged, Review(triage, matched, stale)
