@@ -192,3 +192,11 @@ def test_prune_does_not_overwrite_an_edit_made_during_the_scan(project):
     with pytest.raises(CannotMeasure, match="changed during the scan"):
         prune(run.review, run.scope.has_path)
     assert project.read(TRIAGE) == entry()
+
+
+def test_an_entry_for_a_file_outlives_damage_to_the_test_that_reads_it(project):
+    project.source('test("b", () => expect(1).toMatchFileSnapshot("out.txt"));', "b.test.js")
+    project.write("out.txt", rows(9))
+    project.write(TRIAGE, printed(project))
+    project.replace("b.test.js", '"out.txt"));', '"out')
+    assert pruned(project) == Pruned(0, 0)

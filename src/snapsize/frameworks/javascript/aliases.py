@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from snapsize.frameworks.javascript.config import Config, configs_above
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.resolve import paths, regex
-from snapsize.resolve.javascript.imports import file_at
+from snapsize.resolve.javascript.imports import file_at, is_test_name
 from snapsize.resolve.javascript.language import JavaScript
 
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ class JavaScriptWithAliases(JavaScript):
 
     def import_words(self, files: Watched, path: str) -> list[str]:
         words = super().import_words(files, path)
+        if is_test_name(path):
+            return words
         for pattern, target in self._aliases(files, paths.folder_of(path)):
             names = (re.sub(r"[\\^$]|\(.*", "", pattern), words[0].lstrip("/"))
             words += [name for name in names if name and _redirected(files, name, pattern, target) == path]

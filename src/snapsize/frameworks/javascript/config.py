@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from snapsize import limits
 from snapsize.errors import Unreadable
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.model.recording import Location
@@ -108,10 +109,20 @@ class Config:
         return place_of_key(self.files, self.path, names[-1])
 
 
+def may_set(files: Watched, config: str, word: str) -> bool:
+    """Whether a config names an option, or imports code that could. Any other is not worth parsing for it."""
+    try:
+        data = files.read(config, limits.SOURCE_BYTES)
+    except Unreadable:
+        return False
+    imported = (JAVASCRIPT.locate(files, config, name) for name in JAVASCRIPT.specifiers(data))
+    return word.encode() in data or any(path and path.endswith(SUFFIXES) for path in imported)
+
+
 def place_of_key(files: Watched, path: str, key: str, after: str = "") -> Location:
     """Where a key stands in a JSON file, looking past another key first."""
     try:
-        written = files.read(path, 1 << 23).decode("utf-8-sig", errors="replace")
+        written = files.read(path, limits.SOURCE_BYTES).decode("utf-8-sig", errors="replace")
     except Unreadable:
         return Location(path)
     found = re.compile(rf'"{re.escape(key)}"\s*:').search(written, max(written.find(f'"{after}"'), 0))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from posixpath import commonpath
@@ -19,13 +20,13 @@ from snapsize.frameworks.runner import Framework, Shares, Survey
 from snapsize.frameworks.session import Session
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
+from snapsize.resolve.javascript.imports import is_test_name
 from snapsize.resolve.modules import NO_LEADS, Leads
 
 if TYPE_CHECKING:
     from snapsize.store import Watched
 
 Export = tuple[JavaScriptRunner, Role | Callable[[JavaScriptSession, Invocation], object]]
-_TEST_NAME = re.compile(r"[._-](?:test|spec)\.\w+\Z")
 
 
 class JavaScriptFramework(Framework[JavaScriptRunner]):
@@ -66,18 +67,20 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         return frozenset(modules | {name.partition(".")[0] for name in self.exports})
 
     def survey(self, files: Watched, path: str, data: bytes, words: Sequence[str]) -> Survey:
-        leads = Leads(tuple(word for word in words if word not in self._common or self._counts(word, data)))
+        leads = Leads(
+            tuple(word for word in words if word not in self._common or self._counts(files, path, data, word))
+        )
         return Survey(leads, "no" if leads == NO_LEADS else self.shares(path, data))
 
     def shares(self, path: str, data: bytes) -> Shares:
-        if _TEST_NAME.search(path):
+        if is_test_name(path):
             return "yes" if b"expect.extend" in data else "if imported"
         shares = "__tests__/" not in path or any(sign in data for sign in (b"export", b"extend", b"global"))
         return "yes" if shares else "no"
 
     def publishers_for(self, path: str, publishers: Sequence[str]) -> Sequence[str]:
         """The closest one is taken to be the test's set-up file. A test file publishes only to itself."""
-        usable = [each for each in publishers if each == path or not _TEST_NAME.search(each)]
+        usable = [each for each in publishers if each == path or not is_test_name(each)]
         return sorted(usable, key=lambda each: -len(commonpath([each, path])))[:1]
 
     @cached_property
@@ -98,9 +101,11 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
     def vocabulary(self) -> frozenset[str]:
         return self.words | self._common
 
-    def _counts(self, word: str, data: bytes) -> bool:
+    def _counts(self, files: Watched, path: str, data: bytes, word: str) -> bool:
         return any(
-            _imports(runner, data) or re.search(rf"t\.(?<![\w$]t\.){re.escape(dotted)}\(".encode(), data)
+            _imports(runner, data)
+            or re.search(rf"t\.(?<![\w$]t\.){re.escape(dotted)}\(".encode(), data)
+            or (f".{word}(".encode() in data and runner.adopts and runner.adopts(files, path))
             for runner, dotted in self.context_matchers[word]
         )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from snapsize.errors import Unreadable
 from snapsize.frameworks.address import Address, Pooled
-from snapsize.frameworks.javascript.config import Config, configs_above, evidence_in
+from snapsize.frameworks.javascript.config import Config, configs_above, evidence_in, may_set
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.resolve import members, paths
 from snapsize.resolve.javascript.imports import file_at
@@ -32,13 +32,19 @@ def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
 def _moves_pools(files: Watched, runner: JavaScriptRunner, config: str) -> bool:
     def differs(files: Watched) -> bool:
         assert runner.pool_of is not None
-        return runner.pool_of(Config(files, runner, config), _PROBE) != runner.pool_of(None, _PROBE)
+        return may_set(files, config, runner.pool_option) and runner.pool_of(
+            Config(files, runner, config), _PROBE
+        ) != runner.pool_of(None, _PROBE)
 
     return files.shared(("moves pools", runner.name, config), differs)
 
 
 def pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
     """Several configs may reach one test file. A pool that exists shows which of them does."""
+    return files.shared(("pool", runner.name, test), lambda files: _pool_of(files, runner, test))
+
+
+def _pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
     if runner.pool_of is None:
         return paths.absolute(test)
     absolute, default = paths.absolute(test), runner.pool_of(None, paths.absolute(test))

@@ -83,8 +83,8 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     """How many of a test's parameters are a context."""
     declaration: Callable[[Invocation], Declaration] | None = None
     """Reads the arguments of `test`, if they differ from those of most runners."""
-    untitled: str = "<anonymous>"
-    """The title of a test or suite that has none, and whose body has no name."""
+    untitled: str | None = None
+    """The title of a test or suite whose own is absent or empty, and whose body has no name."""
     packages: Sequence[str] = ()
     """Dependencies, and commands in scripts, that show it is in use."""
     config_names: Sequence[str] = ()
@@ -97,6 +97,8 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     row_title: Callable[[Invocation, object, Row], object] | None = None
     pool_of: Callable[[Config | None, str], object] | None = None
     """The absolute path of a test file's pool under a config, or under none."""
+    pool_option: str = ""
+    """The name of the option that moves pools."""
     collects: Callable[[Config | None, str], bool | None] | None = None
     """Whether a config runs a test file. None when that is not known."""
     adopts: Callable[[Watched, str], bool] | None = None

@@ -206,6 +206,7 @@ class JavaScriptSession(Session):
             self._load_publisher(name)
         custom = self._matchers.get(name)
         if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
+            self._allow_for_counting(self.ev.force(custom))
             return custom_matcher(custom, owner)
         for runner, dotted in self.framework.context_matchers.get(name, ()):
             # `t` is what a test's context is nearly always called, so it is taken to be that of some test.
@@ -224,6 +225,14 @@ class JavaScriptSession(Session):
         if before.endswith(b")"):
             self._read.append(function)
         return function
+
+    def _allow_for_counting(self, matcher: object) -> None:
+        """A matcher that reaches into the runner's own counters may use up any number of keys."""
+        name_of = self.runner().name_of
+        if name_of and isinstance(matcher, Closure) and matcher.scope.module.source.occurrences("_counters"):
+            outer, self.ev.region = self.ev.region, Region(self.ev.region, repeats=True)
+            text.across(self.count, name_of(self.block))
+            self.ev.region = outer
 
     def stored(self, owner: str, name: str, value: object) -> None:
         if owner in _GLOBAL_OBJECTS and is_hot(value):

@@ -182,8 +182,10 @@ class Registrar(Handle):
         focused = "only" in self.modifiers or call.get(options, "only") is True
         options = ev.force(options)
         title = call.get(options, "name") if title is UNDEFINED else title
-        if title is UNDEFINED:
-            title = body.name or self.runner.untitled if isinstance(body, Closure) else UNKNOWN
+        untitled = self.runner.untitled
+        if title is UNDEFINED or (title == "" and untitled is not None):
+            title = body.name or untitled if isinstance(body, Closure) else None
+            title = UNKNOWN if title is None else title
         title = title.name or UNKNOWN if isinstance(title, (Closure, Class)) else ev.text(title)
 
         def add(title: object, arguments: list[object]) -> None:

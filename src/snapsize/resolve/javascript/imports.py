@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 _WRITTEN_AS = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _BUILD_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs")
+_TEST_ENDINGS = (".test", ".spec", "_test", "-test", "_spec", "-spec")
 _CONFIGS = ("tsconfig.json", "jsconfig.json")
 _MOST_EXTENDS = 10
 
@@ -126,11 +127,15 @@ def _in_workspace(files: Watched, specifier: str) -> Iterator[tuple[str, str]]:
             yield home, "src/" + posixpath.splitext(rest)[0]
 
 
+def is_test_name(path: str) -> bool:
+    return path.rpartition(".")[0].endswith(_TEST_ENDINGS)
+
+
 def words_for(files: Watched, path: str) -> list[str]:
     folder, stem = paths.folder_of(path), posixpath.splitext(paths.name_of(path))[0]
-    if ending := next((each for each in (".test", ".spec") if stem.endswith(each)), None):
+    if is_test_name(path):
         # Tests are many and seldom imported, so they share the few searches that find any such import.
-        return [ending + after for after in "'\"."]
+        return [stem[-len(".test") :] + after for after in "'\"."]
     words = ["/" + (paths.name_of(folder) if stem == "index" and folder else stem)]
     manifest = nearest(files, folder, MANIFEST)
     written = read_json(files, manifest) if manifest else {}

@@ -163,6 +163,7 @@ RUNNER = JavaScriptRunner(
     name_of=_name,
     row_title=_row_title,
     pool_of=_pool,
+    pool_option="snapshotResolver",
     collects=_collects,
     aliases=_aliases,
     setup_files=_setup_files,
