@@ -264,7 +264,9 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
             name = parameter.target if isinstance(parameter.target, str) else ""
             value = keywords.pop(name, call.open or UNDEFINED)
         given.append((parameter, value))
-    if names := hot_names((parameter.target, value) for parameter, value in given):
+    hot_defaults = [each for each in fact.parameters if each.default and scope.heat.touches(each.default)]
+    pairs = [(parameter.target, value) for parameter, value in given]
+    if names := hot_names([*pairs, *((each.target, heated(None)) for each in hot_defaults)]):
         scope.heat = scope.heat.spread(names, closure.code)
     for parameter, value in given:
         assign(ev, parameter.target, value, scope, "variable", parameter.default)

@@ -110,6 +110,7 @@ RUNNER = JavaScriptRunner(
     functions={f"node:test.snapshot.{_MOVER}": _move_pool},
     context={"assert.snapshot": _pooled, "assert.fileSnapshot": _file, "test": "test"},
     context_words=("snapshot",),
+    untitled="<anonymous>",
     packages=("node", "tsx"),
     config_names=(MANIFEST,),
     markers=(_SUFFIX,),

@@ -35,6 +35,7 @@ _MESSAGES = {
 _OLD_MESSAGES = _MESSAGES | {"resolveMatchSnapshot": "expect resolving Promise"}
 _SEPARATOR, _OLD_SEPARATOR = " > ", " "
 """Between titles. Before tap 18, only the message came after a `>`."""
+_UNTITLED = "(unnamed test)"
 _FILES = "**/{{test,tests,__test__,__tests__}/**/*,*.{test,tests,spec},test,tests}.*"
 _FIXTURES = "**/{fixture,fixtures,dist}/**"
 
@@ -60,15 +61,16 @@ def _layout(files: Watched, test: str) -> tuple[str, str, str]:
 
 def _titles(block: Block, separator: str) -> object:
     pieces: list[object] = []
-    for title in block.titles:
+    old = separator == _OLD_SEPARATOR
+    titles = ["" if old and title == _UNTITLED else title for title in block.titles]
+    for title in titles:
         if isinstance(title, str):
             pieces += [separator, title.strip()] if title.strip() else []
         else:
             # A title with a hole may be trimmed at either end, or to nothing.
             parts = [part.strip() if isinstance(part, str) else part for part in text.parts_of(title)]
             pieces += [separator, *parts] if any(isinstance(p, str) and p for p in parts) else [UNKNOWN]
-    untitled = separator == _OLD_SEPARATOR and block.titles[-1:] == ("",)
-    return text.concat(*pieces, separator * untitled)
+    return text.concat(*pieces, separator * (old and titles[-1:] == [""]))
 
 
 def _name(block: Block) -> object:
@@ -159,7 +161,7 @@ RUNNER = JavaScriptRunner(
         **dict.fromkeys(("test", "skip", "todo", "only"), "test"),
         **dict.fromkeys(("beforeEach", "afterEach"), "hook"),
     },
-    untitled="",
+    untitled=_UNTITLED,
     packages=("tap",),
     config_names=(_CONFIG, MANIFEST),
     manifest_key="tap",

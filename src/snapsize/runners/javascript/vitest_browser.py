@@ -128,6 +128,11 @@ RUNNER = JavaScriptRunner(
     words=tuple(_MATCHERS),
     needles=("napshot", "Screenshot"),
     matchers=_MATCHERS,
+    # They drive the page, and assert nothing.
+    functions={
+        f"vitest/browser.{name}": lambda session, call: call.unfollowed(inert=True)
+        for name in ("page", "userEvent")
+    },
     markers=(_FOLDER,),
     claim=_claim,
     inspect=updating.as_host(vitest.RUNNER),

@@ -1,0 +1,8 @@
+import t from "tap";
+
+const rows = (count) => Array.from({ length: count }, (_, index) => `row ${index + 1}`).join("\n");
+
+t.test("cart", async (t) => {
+  // want: ok pooled key="test/cart.js > TAP > cart > rows 1" lines=5 runner=tap
+  t.matchSnapshot(rows(5), "rows");
+});
