@@ -260,7 +260,7 @@ def test_a_matcher_that_uses_up_keys_by_itself(tmp_path):
     project = Copy(tmp_path, "jest-image-snapshot-names")
     project.write(
         "vendored.js",
-        "exports.toMatchImageSnapshot = function () { this.snapshotState._counters.set(this.currentTestName, 1); };",
+        "exports.toMatchImageSnapshot = function () { this.snapshotState._counters.set(name, 1); };",
     )
     project.replace("test/logoView.test.js", "'jest-image-snapshot'", "'../vendored'")
     assert "missing" not in dict(project.faults())
