@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ class Language(ABC):
     @abstractmethod
     def specifiers(self, data: bytes) -> Iterator[str]:
         """Every module that the bytes seem to import, found without a parse. Extra ones are harmless."""
+
+    def specifiers_near(self, data: bytes, words: Sequence[str]) -> Iterator[str]:
+        """At least those among `specifiers` that hold one of the words, or that name a folder by dots alone."""
+        return self.specifiers(data)
 
     @abstractmethod
     def import_words(self, files: Watched, path: str) -> list[str]:

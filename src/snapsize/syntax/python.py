@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib.util import decode_source
 
@@ -13,6 +14,7 @@ from snapsize.errors import Unreadable
 from snapsize.syntax.facts import Code, Fact, Opaque
 from snapsize.syntax.nodes import parts
 from snapsize.syntax.python_expressions import EXPRESSIONS
+from snapsize.syntax.python_imports import STAR, imports, submodule
 from snapsize.syntax.python_statements import STATEMENTS
 from snapsize.syntax.source import Source
 
@@ -108,6 +110,17 @@ class Python(Source):
 
     def may_exit(self, code: Code) -> bool:
         return _EXITS.search(self.data, code.start, code.end) is not None
+
+    @cached_property
+    def _imports(self) -> list[tuple[str, str | None, int]]:
+        return list(imports(self.data))
+
+    def import_positions(self, specifier: str, names: Sequence[str]) -> Iterator[int]:
+        for module, name, at in self._imports:
+            if module == specifier and name == STAR:
+                yield from (use for each in names for use in self.occurrences(each))
+            if module == specifier or (name is not None and submodule(module, name) == specifier):
+                yield at
 
     def computed_parts(self, code: Code) -> list[Code]:
         """The outermost interpolated strings and calls of `Is` within the span, in order."""

@@ -105,7 +105,7 @@ class Source(ABC):
 
     def quotes(self, text: str) -> bool:
         """Whether the text stands in one of the file's strings."""
-        return any(
+        return text.encode() in self.data and any(
             self.is_string_at(match.start()) for match in re.finditer(re.escape(text.encode()), self.data)
         )
 
@@ -124,7 +124,12 @@ class Source(ABC):
             return "text"
         if self.has_damage and self._in_damage(node):
             return "damaged"
-        return "code" if node.end_byte - node.start_byte == length else "text"
+        whole = node.end_byte - node.start_byte == length
+        return "code" if whole and not self._is_definition(node) else "text"
+
+    def _is_definition(self, name: Node) -> bool:
+        """Whether a word stands for something of the file's own making, which is hot only if its code is."""
+        return False
 
     def is_string_at(self, start: int) -> bool:
         node = self._root.descendant_for_byte_range(start, start + 1)

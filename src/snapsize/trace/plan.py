@@ -22,6 +22,7 @@ from snapsize.resolve.heat import ON_LOAD
 from snapsize.resolve.modules import NO_LEADS, Leads
 from snapsize.resolve.budget import TooLong
 from snapsize.store import Store, Watched
+from snapsize.syntax.excerpts import surroundings
 from snapsize.tree.protocol import Tree
 
 DIRECTIVE = "snapsize"
@@ -44,15 +45,11 @@ def needles_for(words: Iterable[str]) -> list[bytes]:
 
 def words_in(chunks: Iterable[bytes], needles: Sequence[bytes], vocabulary: Iterable[str]) -> list[str]:
     """Only the surroundings of each needle are searched for whole words."""
-    near = set()
+    near: set[bytes] = set()
     tail = b""
     for chunk in chunks:
         data = tail + chunk
-        for needle in needles:
-            at = data.find(needle)
-            while at >= 0:
-                near.add(data[max(at - _REACH, 0) : at + len(needle) + _REACH])
-                at = data.find(needle, at + len(needle))
+        near.update(surroundings(data, needles, _REACH))
         tail = data[-2 * _REACH :]
     found = b" ".join(near).decode(errors="replace")
     return sorted(
@@ -210,13 +207,14 @@ class Plan:
         def imports_of(files: Watched, task: tuple[str, tuple[str, ...]]) -> list[tuple[str, str]]:
             path, words = task
             try:
-                written = sorted(set(language.specifiers(files.read(path, limits.SOURCE_BYTES))))
+                written = sorted(set(language.specifiers_near(files.read(path, limits.SOURCE_BYTES), words)))
             except Unreadable:
                 return []
             likely = [
                 each
                 for each in written
-                if each.endswith((".", "./")) or any(word.strip("'\".").rpartition(" ")[2] in each for word in words)
+                if each.endswith((".", "./"))
+                or any(word.strip("'\".").rpartition(" ")[2] in each for word in words)
             ]
             return [(each, target) for each in likely if (target := language.locate(files, path, each))]
 

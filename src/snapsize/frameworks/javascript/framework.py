@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 Export = tuple[JavaScriptRunner, Role | Callable[[JavaScriptSession, Invocation], object]]
+_SHARING = (b"\nexport", b"\nmodule.exports", b"\nglobal", b"expect.extend")
 
 
 class JavaScriptFramework(Framework[JavaScriptRunner]):
@@ -73,9 +74,8 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
 
     def shares(self, path: str, data: bytes) -> Shares:
         if is_test_name(path):
-            return "yes" if b"expect.extend" in data else "if imported"
-        shares = "__tests__/" not in path or any(sign in data for sign in (b"export", b"extend", b"global"))
-        return "yes" if shares else "no"
+            return "if imported"
+        return "yes" if "__tests__/" not in path or any(sign in b"\n" + data for sign in _SHARING) else "no"
 
     def publishers_for(self, path: str, publishers: Sequence[str]) -> Sequence[str]:
         """The closest one is taken to be the test's set-up file. A test file publishes only to itself."""

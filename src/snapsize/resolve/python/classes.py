@@ -1,0 +1,169 @@
+"""Methods and their decorators, `super()`, enums, and classes whose constructor is generated."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from snapsize.resolve import members
+from snapsize.resolve.calls import Invocation
+from snapsize.resolve.scope import Scope
+from snapsize.resolve.values import (
+    UNKNOWN,
+    Builtin,
+    Class,
+    Closure,
+    External,
+    Handle,
+    Instance,
+    Items,
+    Lazy,
+    heated,
+    is_hot,
+)
+from snapsize.syntax import facts
+
+if TYPE_CHECKING:
+    from snapsize.resolve.evaluator import Evaluator
+
+
+def invocation(ev: Evaluator, function: Closure, *arguments: object, **keywords: object) -> Invocation:
+    """A call of the function that no source spells out."""
+    code = function.code
+    return Invocation(ev, function.scope, code, code.start, list(arguments), keywords, written=False)
+
+
+def decorator_names(function: Closure) -> list[str]:
+    source = function.scope.module.source
+    return [
+        source.text(each.start, min(each.end, each.start + 60)).partition("(")[0].rpartition(".")[2]
+        for each in function.fact.decorators
+    ]
+
+
+def as_method(ev: Evaluator, function: Closure, owner: Instance | Class) -> object:
+    names = decorator_names(function)
+    if "classmethod" in names:
+        return function.bound_to(owner.of if isinstance(owner, Instance) else owner)
+    if "staticmethod" in names or isinstance(owner, Class):
+        return function
+    if "setter" in names:
+        return UNKNOWN
+    if "property" in names or "cached_property" in names:
+        value = ev.call(function.bound_to(owner), invocation(ev, function))
+        return heated(value) if isinstance(value, Handle) or value is None else value
+    return function.bound_to(owner)
+
+
+class Super(Handle):
+    __slots__ = ("_ev", "_skip", "_this")
+
+    def __init__(self, ev: Evaluator, this: Instance | Class, skip: int) -> None:
+        self._ev = ev
+        self._this = this
+        self._skip = skip
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        found = members.attribute(self._ev, self._this, name, self._skip)
+        if found is None:
+            found = self._ev.host.method(self._this, name, scope, at)
+        return UNKNOWN if found is None else found
+
+
+def super_call(call: Invocation) -> object:
+    scope: Scope | None = call.scope
+    while scope is not None and scope.method_of is None:
+        scope = scope.parent
+    method = scope and scope.method_of
+    if not method or not isinstance(method.this, (Instance, Class)):
+        return UNKNOWN
+    lineage = (method.this.of if isinstance(method.this, Instance) else method.this).lineage
+    return (
+        Super(call.ev, method.this, lineage.index(method.owner) + 1) if method.owner in lineage else UNKNOWN
+    )
+
+
+def is_data(value: object) -> bool:
+    """Whether a class's variable holds something other than a method or a class, without folding it."""
+    code = value.code if isinstance(value, Lazy) else None
+    return code is None or not isinstance(code.fact(), (facts.Function, facts.Class))
+
+
+def filled(instance: Instance, call: Invocation) -> Instance:
+    """Keywords become fields. Which defaults a positional argument replaces is not worked out."""
+    if call.arguments or call.open:
+        for each in instance.of.lineage:
+            variables = each.scope.variables
+            instance.fields |= {name: UNKNOWN for name, cell in variables.items() if is_data(cell.value)}
+    instance.fields |= call.keywords
+    return instance
+
+
+class EnumMember(Handle):
+    __slots__ = ("_kinds", "_owner", "name", "value")
+
+    def __init__(self, owner: str, name: str, value: object, kinds: set[str]) -> None:
+        self._owner = owner
+        self._kinds = kinds
+        self.name = name
+        self.value = value
+
+    @property
+    def is_string(self) -> bool:
+        return not self._kinds.isdisjoint(("str", "enum.StrEnum"))
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        return self.name if name == "name" else self.value if name == "value" else UNKNOWN
+
+    def operate(self, operator: str, call: Invocation, side: int) -> object:
+        other = call.value(1 - side)
+        comparable = (
+            operator in ("==", "!=") and isinstance(other, EnumMember) and self._kinds == {"enum.Enum"}
+        )
+        return (other is self) == (operator == "==") if comparable else UNKNOWN
+
+    def text(self) -> object:
+        if self._kinds == {"enum.Enum"}:
+            return f"{self._owner}.{self.name}"
+        # How a member with a mixed-in type is shown depends on the version of Python.
+        return self.value if self._kinds == {"enum.StrEnum"} and isinstance(self.value, str) else UNKNOWN
+
+
+def _enum_kinds(made: Class) -> set[str]:
+    bases = made.foreign_bases
+    names = {base.name for base in bases if isinstance(base, External)}
+    if not any(name.startswith("enum.") for name in names):
+        return set()
+    custom = any(name in each.scope.variables for each in made.lineage for name in ("__str__", "__new__"))
+    return names | {"str" for base in bases if isinstance(base, Builtin)} | ({"custom"} if custom else set())
+
+
+def _member_names(made: Class) -> list[str]:
+    variables = made.scope.variables
+    return [name for name, cell in variables.items() if name[0] != "_" and is_data(cell.value)]
+
+
+def completed(ev: Evaluator, made: Class) -> Class:
+    def member(name: str, value: object) -> object:
+        is_automatic = "enum.StrEnum" in kinds and _is_auto(value)
+        return EnumMember(made.name, name, name.lower() if is_automatic else ev.force(value), kinds)
+
+    if made.bases and (kinds := _enum_kinds(made)):
+        for name in _member_names(made):
+            value = made.scope.variables[name].value
+            ev.bind(made.scope, name, ev.later(partial(member, name, value), is_hot(value)))
+    return made
+
+
+def _is_auto(value: object) -> bool:
+    if not isinstance(value, Lazy) or value.code is None or value.scope is None:
+        return False
+    return value.scope.module.source.text(value.code.start, value.code.end).endswith("auto()")
+
+
+def iterate(ev: Evaluator, value: object) -> Items:
+    """As `members.iterate`, and the members of an enum."""
+    value = ev.force(value)
+    if isinstance(value, Class) and _enum_kinds(value):
+        return Items([value.scope.variables[name].value for name in _member_names(value)])
+    return members.iterate(ev, value)
