@@ -90,7 +90,7 @@ UNPROVEN = [
     ("let a = 'x'; later(() => { [a] = pair(); });", "a", "a"),
     ("const o = { a: 'x' }; later(() => { o.a = 'y'; });", "o.a", "o.a"),
     ("const o = { a: 'x', ...more() };", "o.a", "o.a"),
-    ("const list = ['x']; later(() => list.push('y'));", "list.join()", "list.join()"),
+    ("const list = ['x']; later(() => list.push('y'));", "list.join()", "list"),
     ("const list = []; fill(list);", "'x' + list.length", "list.length"),
     ("class P { constructor() { this.d = 'a'; } move() { this.d = 'b'; } }", "new P().d", "new P().d"),
     ("const f = (n) => f(n) + 'x';", "f(1)", "f(n)"),

@@ -212,3 +212,12 @@ def test_a_matcher_in_a_file_that_is_not_parsed_is_counted_as_not_seen(tmp_path)
     )
     unseen = [(each.reason, each.path) for each in report.unseen]
     assert unseen == [("excluded", "old/a.test.js"), ("foreign-pool", "x.snap"), ("unparsed", "a.vue")]
+
+
+def test_a_custom_matcher_in_the_test_file_itself(tmp_path):
+    lines = [
+        "import { Snapshots } from 'vitest';",
+        "expect.extend({ toBeShot(value) { return Snapshots.toMatchSnapshot.call(this, value); } });",
+        "test('a', () => expect(1).toBeShot());",
+    ]
+    assert lines_of(tmp_path, lines, ["a 1"]) == [[3]]

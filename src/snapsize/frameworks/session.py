@@ -235,7 +235,7 @@ class Session(Host, ABC):
     def run_strays(self, module: Module) -> None:
         """Run the file's hot code that no test reached, knowing nothing of who calls it."""
         ev = self.ev
-        self._stray = True
+        self._stray = ev.budget.aimless = True
         done = 0
         # Outer functions come first, so a helper that they call is not run again without its arguments.
         while done < len(ev.waiting):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from snapsize.syntax.facts import Code
 
 _TOO_COSTLY = PastLimit(f"{limits.STEPS_PER_VALUE:,} steps to fold one value")
+_FRUGAL_LOADS = 12
 _NEVER = sys.maxsize
 
 
@@ -36,6 +37,9 @@ class Budget:
         self.glanced_past = 0
         self.was_frugal = False
         self._frugal = frugal
+        self.aimless = False
+        """No test is running, so no title depends on the values."""
+        self._loads = 0
         self._steps = 0
         self._deadline = _NEVER
         self._wasted: dict[Code, int] = {}
@@ -57,10 +61,18 @@ class Budget:
             return not call.ev.host.is_curious(call)
         if self.glances_past():
             return True
-        if self._frugal and call.scope.module is not call.ev.loader.first:
-            self.was_frugal = True
+        declined = self._frugal and (self.aimless or call.scope.module is not call.ev.loader.first)
+        self.was_frugal |= declined
+        return declined
+
+    def declines_load(self) -> bool:
+        """Whether a cold module is left unread."""
+        if self.glances_past():
             return True
-        return False
+        self._loads += 1
+        declined = self._frugal and self._loads > _FRUGAL_LOADS
+        self.was_frugal |= declined
+        return declined
 
     def within_share(self, function: Closure, hot: bool, run: Callable[[], object]) -> object:
         """A function that has used up a whole share, with nothing to show for it, is not run again."""

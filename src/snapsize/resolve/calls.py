@@ -149,6 +149,10 @@ def _call_any(callee: OneOf, call: Invocation) -> object:
     if len(callable_ones) == 1 and call.ev.language.variables_are_public:
         # `try: from x import y` with `y = None` as the fallback.
         return apply(callable_ones[0], call)
+    library = [option for option in callable_ones if isinstance(option, Handle) and hasattr(option, "name")]
+    if len(library) == 1 and len({getattr(option, "name", None) for option in callable_ones}) == 1:
+        # The others are stand-ins for when the library is not installed.
+        return apply(library[0], call)
     results: list[object] = []
     alternatives(call.ev, [lambda one=one: results.append(call.ev.call(one, call)) for one in callable_ones])
     return one_of(results)

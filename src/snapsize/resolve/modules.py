@@ -127,7 +127,7 @@ class Loader:
             return language.outside(evaluator, specifier, scope, at)
         if not evaluator.host.opens(path):
             return External(specifier)
-        if path not in self.modules and path not in self._leads and evaluator.budget.glances_past():
+        if path not in self.modules and path not in self._leads and evaluator.budget.declines_load():
             return UNKNOWN
         if path.endswith(".json"):
             return self._json(path)

@@ -11,7 +11,7 @@ from snapsize.errors import Unreadable
 from snapsize.store.tables import SPARE_ROWS, Tables
 from snapsize.tree.protocol import Tree
 
-_ANCHOR_BYTES = 6
+_ANCHOR_BYTES = 5
 _NOTHING = 0
 
 

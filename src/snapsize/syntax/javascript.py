@@ -25,6 +25,8 @@ _MUTATED = re.compile(
     rb"|(?:\.[\w$]+|\[[^\]\n]{0,200}\])\s*(?:[-+*/|&?]{0,2}=(?![=>])|\+\+|--))"
 )
 _MUTATOR = re.compile(rb"(?:\bdelete\s+|Object\.(?:assign|defineProperty)\(\s*)\Z")
+_DECLARER = re.compile(rb"\b(?:const|let|function) \Z")
+_VARIABLES = ("identifier", "shorthand_property_identifier")
 _EXITS = re.compile(rb"return|break|continue|yield")
 _PATTERNS = frozenset(("array_pattern", "object_pattern", "pair_pattern", "rest_pattern"))
 _ASSIGNMENTS = frozenset(("assignment_expression", "augmented_assignment_expression", "update_expression"))
@@ -95,6 +97,22 @@ class JavaScript(Source):
                 return True
             outer = outer.parent
         return False
+
+    def _is_mere_mention(self, name: Node) -> bool:
+        if self.data[name.start_byte - 1] == ord("."):
+            return False
+        if name.type == "string_fragment":
+            holder = name.parent and name.parent.parent
+            compared = (
+                holder
+                and holder.type == "binary_expression"
+                and b"==" in self.data[holder.start_byte : holder.end_byte]
+            )
+            return bool(compared or (holder and holder.type in ("literal_type", "switch_case")))
+        if name.type == "property_identifier":
+            return name.parent is not None and name.parent.type not in ("member_expression", "pair_pattern")
+        places = self.occurrences(self._name(name)) if name.type in _VARIABLES else ()
+        return any(_DECLARER.search(self.data, max(at - 10, 0), at) for at in places[:50])
 
     def set_elsewhere(self, block: Code) -> dict[str, list[Code]]:
         found: dict[str, list[Code]] = {}

@@ -125,10 +125,10 @@ class Source(ABC):
         if self.has_damage and self._in_damage(node):
             return "damaged"
         whole = node.end_byte - node.start_byte == length
-        return "code" if whole and not self._is_definition(node) else "text"
+        return "code" if whole and not self._is_mere_mention(node) else "text"
 
-    def _is_definition(self, name: Node) -> bool:
-        """Whether a word stands for something of the file's own making, which is hot only if its code is."""
+    def _is_mere_mention(self, name: Node) -> bool:
+        """Whether a word is only compared with, or names something that is hot only if its own code is."""
         return False
 
     def is_string_at(self, start: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any, TypeGuard
 
 from msgspec import Struct
@@ -66,10 +67,10 @@ def audit(files: Watched, framework: Framework[Any], job: Job) -> Verdict:
     )
     stored = [(path, site) for a, site in addresses if _is_settled(a) for path in options(a.path)]
     named = blame({paths.absolute(path) for path in wanted}, stored)
+    is_quoted = cache(lambda name: any(source.quotes(name) for source in sources))
     for path in wanted:
         # A file may also be read without a matcher, by code that names it or its folder.
-        names = (paths.name_of(path), *(name for name in path.split("/")[:-1] if "snapshot" in name))
-        mentioned = any(source.quotes(name) for name in names for source in sources)
-        if blind or mentioned or paths.absolute(path) in named:
+        names = (*(name for name in path.split("/")[:-1] if "snapshot" in name), paths.name_of(path))
+        if blind or paths.absolute(path) in named or any(map(is_quoted, names)):
             may_read.add(path)
     return Verdict(sorted(may_read), sure)

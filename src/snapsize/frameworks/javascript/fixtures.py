@@ -1,14 +1,32 @@
-"""The fixtures that `test.extend` adds. Only those that can lead to an assertion are kept."""
+"""The fixtures that `test.extend` adds."""
 
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.scope import Region
-from snapsize.resolve.values import UNKNOWN, Builtin, Closure, Entries, Items, heated, is_hot, one_of
+from snapsize.resolve.values import (
+    UNKNOWN,
+    Builtin,
+    Closure,
+    Entries,
+    External,
+    Items,
+    Unknown,
+    heated,
+    is_hot,
+    one_of,
+)
+
+UNSEEN: dict[str, object] = {"*": Items([UNKNOWN])}
+"""Stands for fixtures from outside the tree, any of which may assert in any test."""
 
 
 def extended(call: Invocation) -> dict[str, object]:
+    """Only a thorough run needs those that seem to lead to no assertion."""
     given = call.value(0)
     entries = given.entries if isinstance(given, Entries) else {}
-    return {str(name): fixture for name, fixture in entries.items() if is_hot(fixture)}
+    if not call.ev.thorough:
+        return {str(name): fixture for name, fixture in entries.items() if is_hot(fixture)}
+    unseen = {} if isinstance(given, Entries) and not given.open else UNSEEN
+    return {str(name): fixture for name, fixture in entries.items()} | unseen
 
 
 def is_automatic(call: Invocation, fixture: object) -> bool:
@@ -22,6 +40,8 @@ def set_up(call: Invocation, fixture: object, context: object) -> object:
     function = ev.force(fixture)
     if isinstance(function, Items) and function.items:
         function = ev.force(function.items[0])
+    if isinstance(function, (Unknown, External)):
+        return call.passing([]).unfollowed()
     if not isinstance(function, Closure):
         return function
     handed: list[object] = []

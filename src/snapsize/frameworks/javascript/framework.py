@@ -125,6 +125,13 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
     def run(self, files: Watched, job: Job) -> list[Session]:
         first = JavaScriptSession(files, job, self)
         first.run()
+        leads = job.leads.get(job.path, NO_LEADS)
+        if own := first.published.keys() - first.borrowed - {*leads.words}:
+            # The file defines matchers for itself, and the statements that use them were passed over.
+            leads = replace(leads, words=tuple(sorted({*leads.words, *own})))
+            job = replace(job, leads=job.leads | {job.path: leads})
+            first = JavaScriptSession(files, job, self)
+            first.run()
         if first.hooks_may_assert:
             job = self._with_every_test(files, job, first.runner())
             first = JavaScriptSession(files, job, self)

@@ -172,7 +172,7 @@ class JavaScriptSession(Session):
 
     def global_value(self, name: str) -> object | None:
         if name in self.published or name in self.job.published:
-            self._load_publisher(name)
+            self.load_publisher(name)
             if name in self.published and name not in self._matchers:
                 return self.published[name]
         role = self.framework.globals.get(name)
@@ -203,7 +203,7 @@ class JavaScriptSession(Session):
 
     def method(self, owner: object, name: str, scope: Scope, at: int) -> object | None:
         if name in self.job.published and (name not in self.methods or self.matcher(name)[0].host):
-            self._load_publisher(name)
+            self.load_publisher(name)
         custom = self._matchers.get(name)
         if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
             self._allow_for_counting(self.ev.force(custom))
@@ -271,7 +271,7 @@ class JavaScriptSession(Session):
         self.ev.region = outer
         return True
 
-    def _load_publisher(self, name: str) -> None:
+    def load_publisher(self, name: str) -> None:
         if name in self.published or not self.job.published.get(name):
             return
         closest = self.job.published[name][0]
