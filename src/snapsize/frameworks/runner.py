@@ -12,6 +12,7 @@ from msgspec import Struct
 from snapsize.frameworks.address import PoolReader
 from snapsize.frameworks.job import Job
 from snapsize.model.inventory import Problem
+from snapsize.model.recording import Location
 from snapsize.resolve.language import Language
 from snapsize.resolve.modules import Leads
 
@@ -44,6 +45,12 @@ class Runner(Struct, frozen=True, kw_only=True, eq=False):
     claim: Callable[[Watched, str], Claim | None] | None = None
     inspect: Callable[[Watched, str], Iterable[Problem]] | None = None
     """Given a project's folder: the `self-updating` and `silent-mint` problems in its config."""
+
+
+def self_updating(place: Location, runner: str, what: str) -> Problem:
+    return Problem(
+        "self-updating", place, f"{what} makes {runner} write recordings and pass, even in CI", what
+    )
 
 
 Shares = Literal["no", "yes", "if imported"]

@@ -62,6 +62,14 @@ def alternatives(ev: Evaluator, branches: Sequence[Branch]) -> str | None:
     return None
 
 
+def take_one(ev: Evaluator, branches: Sequence[Branch]) -> None:
+    """As `alternatives`, but a single branch is no choice, and so stays certain."""
+    if len(branches) == 1:
+        branches[0]()
+    else:
+        alternatives(ev, branches)
+
+
 def _any(ev: Evaluator, values: list[object]) -> object:
     return one_of(map(ev.force, values))
 

@@ -61,7 +61,7 @@ def operation(ev: Evaluator, fact: facts.Operation, code: Code, scope: Scope) ->
         and scope.heat.touches(code)
         and (any(map(is_hot, given)) or not ev.budget.shallow)
     ):
-        return _hot_comparison(Invocation(ev, scope, code, code.start, given), operator)
+        return hot_comparison(Invocation(ev, scope, code, code.start, given), operator)
     operands = [ev.force(operand) for operand in given]
     for side, operand in enumerate(operands):
         if isinstance(operand, Handle) and operator not in ("not", "typeof", "is", "+", "str", "format"):
@@ -69,7 +69,7 @@ def operation(ev: Evaluator, fact: facts.Operation, code: Code, scope: Scope) ->
     return text.across(lambda *each: _fold(ev, operator, list(each)), *operands)
 
 
-def _hot_comparison(call: Invocation, operator: str) -> object:
+def hot_comparison(call: Invocation, operator: str) -> object:
     """A comparison can be the assertion itself. The cold side is the value under test, and is not folded."""
     ev = call.ev
 

@@ -10,6 +10,7 @@ from snapsize import limits
 from snapsize.errors import Unreadable
 from snapsize.frameworks.javascript.config import Config, commands, configs_in, evidence_in, place_of_key
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
+from snapsize.frameworks.runner import self_updating
 from snapsize.model.inventory import Problem
 from snapsize.model.recording import Location
 from snapsize.resolve import paths
@@ -22,12 +23,6 @@ _RUNS_SCRIPT = (
     r"(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run|deno task|run-[sp]|npm-run-all)"
     r" +([\w:.-]+)([^&|;]*)"
 )
-
-
-def self_updating(place: Location, runner: str, what: str) -> Problem:
-    return Problem(
-        "self-updating", place, f"{what} makes {runner} write recordings and pass, even in CI", what
-    )
 
 
 def in_test_script(

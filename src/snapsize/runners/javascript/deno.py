@@ -13,6 +13,7 @@ from snapsize.frameworks.javascript.context import Context
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import AnyTitles, Block
 from snapsize.frameworks.session import locate
+from snapsize.frameworks.runner import self_updating
 from snapsize.model.inventory import Problem
 from snapsize.pools import exports
 from snapsize.resolve import members, paths, text
@@ -71,7 +72,7 @@ def _assert(use: Use, options: Options) -> None:
         name = _name(use.test)
     if options.get("mode") == "update":
         place = locate(use.call.scope.module, use.call.at)
-        session.problems.append(updating.self_updating(place, RUNNER.name, "`mode: 'update'`"))
+        session.problems.append(self_updating(place, RUNNER.name, "`mode: 'update'`"))
     key = text.across(lambda one: text.concat(one, " ", use.count(one, text.starred(pool))), name)
     use.record(Pooled(pool, key, exports.read, written))
 

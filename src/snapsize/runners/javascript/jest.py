@@ -11,6 +11,7 @@ from snapsize.frameworks.javascript.config import Config, any_matches
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Block
 from snapsize.frameworks.javascript.tables import Row, inspected
+from snapsize.frameworks.runner import self_updating
 from snapsize.model.inventory import Problem
 from snapsize.resolve import paths, regex, text
 from snapsize.resolve.calls import Invocation
@@ -135,7 +136,7 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
         for config in updating.configs_naming(files, RUNNER, folder, rb"""\bci['"]?\s*[:,]"""):
             # Any `ci` key switches Jest's own detection of CI off, even `ci: true`.
             if isinstance(config.value, Entries) and "ci" in config.value.entries:
-                yield updating.self_updating(config.place("ci"), RUNNER.name, "the `ci` key")
+                yield self_updating(config.place("ci"), RUNNER.name, "the `ci` key")
         yield from updating.silent_mint(files, RUNNER, folder)
 
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from snapsize.frameworks.address import Inline, Stored
 from snapsize.frameworks.javascript import jest_like, project, updating
 from snapsize.frameworks.javascript.expect import Expect
+from snapsize.frameworks.javascript.fixtures import UNSEEN
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Registrar
 from snapsize.frameworks.javascript.tables import substitute
-from snapsize.frameworks.runner import Claim
+from snapsize.frameworks.runner import Claim, self_updating
 from snapsize.model.inventory import Problem
 from snapsize.resolve import members, paths, text
 from snapsize.resolve.calls import Invocation
@@ -166,8 +167,9 @@ def _aria(use: Use) -> None:
 
 def _merged_tests(session: JavaScriptSession, call: Invocation) -> object:
     merged = Registrar(session, RUNNER, "test", "test")
+    unseen = UNSEEN if call.ev.thorough else {}
     for each in map(call.ev.force, call.arguments):
-        merged = merged.with_fixtures(each.fixtures) if isinstance(each, Registrar) else merged
+        merged = merged.with_fixtures(each.fixtures if isinstance(each, Registrar) else unseen)
     return merged
 
 
@@ -188,7 +190,7 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
     yield from updating.in_test_script(files, RUNNER, folder, flags)
     for config in updating.configs_naming(files, RUNNER, folder, rb"\bupdateSnapshots\b"):
         if config.get("updateSnapshots") in modes:
-            yield updating.self_updating(config.place("updateSnapshots"), RUNNER.name, "`updateSnapshots`")
+            yield self_updating(config.place("updateSnapshots"), RUNNER.name, "`updateSnapshots`")
 
 
 _MODULES = (

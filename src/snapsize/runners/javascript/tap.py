@@ -14,7 +14,7 @@ from snapsize.frameworks.javascript import globs, jest_like, project, updating
 from snapsize.frameworks.javascript.config import Config, place_of_key
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Block
-from snapsize.frameworks.runner import Claim
+from snapsize.frameworks.runner import Claim, self_updating
 from snapsize.model.inventory import Problem
 from snapsize.model.recording import Location
 from snapsize.pools import exports
@@ -137,7 +137,7 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
         files, RUNNER, folder, "-S|--snapshot", "TAP_SNAPSHOT=1", names=("snap", "snapshot")
     )
     manifest, config = paths.child(folder, MANIFEST), paths.child(folder, _CONFIG)
-    found = partial(updating.self_updating, runner=RUNNER.name, what="the `snapshot` key")
+    found = partial(self_updating, runner=RUNNER.name, what="the `snapshot` key")
     if not files.has(config):
         if table(read_json(files, manifest), "tap").get("snapshot") is True:
             yield found(place_of_key(files, manifest, "snapshot", after="tap"))

@@ -12,6 +12,7 @@ from snapsize.frameworks.javascript.config import Config, any_matches
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Block
 from snapsize.frameworks.javascript.tables import VARIABLE, Row, inspected, printf, substitute
+from snapsize.frameworks.runner import self_updating
 from snapsize.model.inventory import Problem
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
@@ -195,7 +196,7 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
         mode = config.get("test", "update")
         mints = mints and mode != "none"
         if mode is True or mode in ("new", "all"):
-            yield updating.self_updating(config.place("test", "update"), RUNNER.name, "`test.update`")
+            yield self_updating(config.place("test", "update"), RUNNER.name, "`test.update`")
     if mints:
         yield from updating.silent_mint(files, RUNNER, folder)
 
