@@ -264,3 +264,46 @@ def test_a_matcher_that_uses_up_keys_by_itself(tmp_path):
     )
     project.replace("test/logoView.test.js", "'jest-image-snapshot'", "'../vendored'")
     assert "missing" not in dict(project.faults())
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    [
+        "...require('some-package').fixtures,",
+        "other: require('some-package').fixture,",
+        "other: async ({ page }, use) => use(require('some-package').wrap(page)),",
+    ],
+)
+def test_a_fixture_from_a_package_may_read_a_file(tmp_path, fixture):
+    project = Copy(tmp_path, "playwright-screenshots-and-aria")
+    project.replace("e2e/fixtures.ts", "  shoot: async", f"  {fixture}\n  shoot: async")
+    project.replace("e2e/indirect.spec.ts", "{ shoot }", "{ other }")
+    project.replace("e2e/indirect.spec.ts", "shoot('blank page')", "other.check()")
+    assert project.faults() == []
+
+
+def test_node_pools_moved_by_a_file_that_no_script_names(tmp_path):
+    project = Copy(tmp_path, "node-test-moved-pools")
+    project.manifest(scripts={"test": "node run-tests.js"})
+    pools = {each.path for each in project.report().recordings if each.sites}
+    assert pools == {"test/own.test.js.own", "test/pools/preloaded.test.js.cjs"}
+
+
+def test_node_pools_moved_to_a_run_time_path_are_still_measured(tmp_path):
+    project = Copy(tmp_path, "node-test-moved-pools")
+    project.replace("setup.js", ".cjs", ".${process.env.SUFFIX}")
+    assert "test/pools/preloaded.test.js.cjs" in {each.path for each in project.report().recordings}
+    assert project.faults() == []
+    project.replace("setup.js", "basename(file)", "process.env.NAME")
+    assert set(project.faults()) == {("unmeasurable", "test/preloaded.test.js")}
+
+
+def test_deno_pool_for_each_platform(tmp_path):
+    project = Copy(tmp_path, "deno-keys")
+    name = "`pools/${import.meta.url.split('/').at(-1)}.${Deno.build.os}`"
+    project.replace("library.test.ts", "'pools/own.snap'", name)
+    (project.root / "pools/own.snap").rename(project.root / "pools/library.test.ts.windows")
+    assert "pools/library.test.ts.windows" in {
+        each.path for each in project.report().recordings if each.sites
+    }
+    assert project.faults() == []

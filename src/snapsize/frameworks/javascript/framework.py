@@ -52,6 +52,10 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         return {name: role for runner in self.ambient for name, role in runner.api.items()}
 
     @cached_property
+    def constants(self) -> dict[str, object]:
+        return {name: value for runner in self.runners for name, value in runner.constants.items()}
+
+    @cached_property
     def exports(self) -> dict[str, Export]:
         found: dict[str, Export] = {}
         for runner in self.runners:

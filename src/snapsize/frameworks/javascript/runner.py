@@ -73,6 +73,8 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     """Whether those globals are taken to be its own when nothing names a runner."""
     functions: Mapping[str, Callable[[JavaScriptSession, Invocation], object]] = {}
     """Any other function of its own, by dotted name. `*.name` is that export of any installed module."""
+    constants: Mapping[str, object] = {}
+    """What its own values can be, by dotted name."""
     delegates: Mapping[str, str] = {}
     """Matchers as plain functions that take the value under test first: dotted name to matcher name."""
     context: Mapping[str, Matcher | Role] = {}

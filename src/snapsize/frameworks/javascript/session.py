@@ -188,7 +188,7 @@ class JavaScriptSession(Session):
             return self.global_value(last)
         found = self.framework.exports.get(name) or self.framework.exports.get(f"*.{last}")
         if found is None:
-            return self.configured_matcher(last, is_method=False)
+            return self.framework.constants.get(name) or self.configured_matcher(last, is_method=False)
         runner, meaning = found
         if runner.api and self._imported is None and name.startswith(tuple(runner.modules)):
             self._imported = runner

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.javascript.fixtures import extended
 from snapsize.frameworks.javascript.runner import Declaration, JavaScriptRunner, Role
 from snapsize.frameworks.javascript.tables import Row, Table, read_table
 from snapsize.frameworks.session import Test
-from snapsize.resolve import members
+from snapsize.resolve import members, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.evaluator import CallSite
 from snapsize.resolve.flow import alternatives, for_each
@@ -189,8 +190,8 @@ class Registrar(Handle):
         title = title.name or UNKNOWN if isinstance(title, (Closure, Class)) else ev.text(title)
 
         def add(title: object, arguments: list[object]) -> None:
-            if isinstance(title, OneOf):
-                alternatives(ev, [lambda one=one: add(one, arguments) for one in title.options])
+            if isinstance(title, OneOf) and isinstance(title := text.most_general(title), OneOf):
+                alternatives(ev, [partial(add, one, arguments) for one in title.options])
                 return
             block = self._block(call, title, body, arguments, skipped)
             block.focused |= focused

@@ -151,6 +151,13 @@ def _entries(items: Items, call: Invocation) -> Items:
     return Items(pairs, items.open, items.sparse)
 
 
+def _at(items: Items, call: Invocation) -> object:
+    position = call.value(0)
+    if items.exact and type(position) is int and -len(items.items) <= position < len(items.items):
+        return items.items[position]
+    return UNKNOWN
+
+
 _ARRAY = {
     "forEach": _for_each,
     "map": mapped,
@@ -158,6 +165,7 @@ _ARRAY = {
     "flat": _flat,
     "flatMap": lambda items, call: _flat(mapped(items, call), call),
     "entries": _entries,
+    "at": _at,
     "values": lambda items, call: items,
     "concat": lambda items, call: strings.chained([items, _flat(Items(call.arguments, call.open), call)]),
     "slice": lambda items, call: strings.sliced(items, call.value(0), call.value(1)),

@@ -12,8 +12,8 @@ from snapsize.frameworks.javascript.config import Config
 from snapsize.frameworks.javascript.context import Context
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import AnyTitles, Block
-from snapsize.frameworks.session import locate
 from snapsize.frameworks.runner import self_updating
+from snapsize.frameworks.session import locate
 from snapsize.model.inventory import Problem
 from snapsize.pools import exports
 from snapsize.resolve import members, paths, text
@@ -129,6 +129,7 @@ RUNNER = JavaScriptRunner(
         f"*.{_MATCHER}": _library,
         "*.createAssertSnapshot": _WithDefaults,
     },
+    constants={"Deno.build.os": one_of(("linux", "darwin", "windows"))},
     context={_MATCHER: lambda use: _assert(use, _options(use.call, 1)), "step": "test"},
     packages=("deno test",),
     config_names=_CONFIGS,

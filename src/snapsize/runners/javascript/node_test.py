@@ -6,10 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from snapsize import limits
-from snapsize.errors import Unreadable
 from snapsize.frameworks.address import Pooled, Stored
-from snapsize.frameworks.javascript import globs, jest_like, updating
+from snapsize.frameworks.javascript import globs, jest_like, project, updating
 from snapsize.frameworks.javascript.config import Config, any_matches, commands
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Block
@@ -18,9 +16,9 @@ from snapsize.model.inventory import Problem
 from snapsize.pools import exports
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
-from snapsize.resolve.javascript.imports import SUFFIXES, file_at
-from snapsize.resolve.javascript.manifests import MANIFEST, nearest
-from snapsize.resolve.values import UNKNOWN
+from snapsize.resolve.javascript.imports import SUFFIXES
+from snapsize.resolve.javascript.manifests import MANIFEST
+from snapsize.resolve.values import UNKNOWN, Handle
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.session import JavaScriptSession
@@ -28,8 +26,8 @@ if TYPE_CHECKING:
 
 _SUFFIX = ".snapshot"
 _MOVER = "setResolveSnapshotPath"
-_POOL = "node:test pool"
-_PRELOAD = r"""(?:--import|--require|(?<!\S)-r)[= ]['"]?([^\s'"]+)"""
+_MODULE = "node:test"
+_PRELOAD = r"--import|--require|(?<!\S)-r "
 _DEFAULT_FILES: list[object] = ["**/{*{.,-,_}test,test,test-*}.?(c|m)[jt]s", "**/test/**/*.?(c|m)[jt]s"]
 
 
@@ -37,39 +35,39 @@ def _name(block: Block) -> object:
     return jest_like.joined_titles(block, " > ")
 
 
+class _Moved(Handle):
+    __slots__ = ("pool",)
+
+    def __init__(self, pool: object) -> None:
+        self.pool = pool
+
+
 def _move_pool(session: JavaScriptSession, call: Invocation) -> object:
     moved = call.ev.text(call.back(call.raw(0), session.test_path))
-    session.state[_POOL] = paths.resolved(session.working_folder(), moved)
+    # Published under the module's name, it is offered to every file that imports the module.
+    session.published[_MODULE] = _Moved(paths.resolved(session.working_folder(), moved))
     # Importing this file changes what the importer's assertions read.
     session.registers = True
     return UNKNOWN
 
 
-def _preloaded(files: Watched, manifest: str) -> Iterator[str]:
-    """The files that a script loads before each test, of those that may move pools."""
-    for _, given in commands(files, manifest, RUNNER):
-        for written in re.findall(_PRELOAD, given) if "--test" in given else ():
-            path = file_at(files, paths.folder_of(manifest), written)
-            try:
-                if path is not None and _MOVER.encode() in files.read(path, limits.SOURCE_BYTES):
-                    yield path
-            except Unreadable:
-                continue
-
-
-def _pool(session: JavaScriptSession) -> object:
-    if _POOL not in session.state:
-        session.state[_POOL] = session.test_path + _SUFFIX
-        manifest = nearest(session.files, paths.folder_of(session.job.path), MANIFEST)
-        for path in _preloaded(session.files, manifest) if manifest else ():
-            session.ev.loader.load(path, whole=True)
-    return session.state[_POOL]
+def _pool(session: JavaScriptSession) -> tuple[object, bool]:
+    """The pool, and whether it surely is the one."""
+    default = session.test_path + _SUFFIX
+    if _MODULE not in session.published and not project.exists(session.files, default):
+        # A flag or a script may load the file that moves pools before each test.
+        session.load_publisher(_MODULE)
+    moved = session.published.get(_MODULE)
+    pool = moved.pool if isinstance(moved, _Moved) else default
+    return pool, _MODULE not in session.borrowed or project.exists(session.files, pool)
 
 
 def _pooled(use: Use) -> None:
-    pool = _pool(use.session)
+    pool, sure = _pool(use.session)
     key = text.across(lambda name: text.concat(name, " ", use.count(name)), _name(use.test))
-    use.record(Pooled(pool, key, exports.read, pool if text.holes(pool) else ""))
+    # Whatever else is unknown in it, a path that holds the test file's name picks out that file's pools.
+    pinned = paths.name_of(use.session.test_path) in text.starred(pool)
+    use.record(Pooled(pool, key, exports.read, "" if pinned or not text.holes(pool) else pool), sure)
 
 
 def _file(use: Use) -> None:
@@ -100,14 +98,14 @@ def _inspect(files: Watched, folder: str) -> Iterator[Problem]:
 RUNNER = JavaScriptRunner(
     name="node:test",
     words=(_MOVER, "fileSnapshot"),
-    modules=("node:test",),
+    modules=(_MODULE,),
     api={
         **dict.fromkeys(("", "test", "it"), "test"),
         **dict.fromkeys(("describe", "suite"), "suite"),
         "mock": "tools",
         **dict.fromkeys(("snapshot", "assert", "run"), "own"),
     },
-    functions={f"node:test.snapshot.{_MOVER}": _move_pool},
+    functions={f"{_MODULE}.snapshot.{_MOVER}": _move_pool},
     context={"assert.snapshot": _pooled, "assert.fileSnapshot": _file, "test": "test"},
     context_words=("snapshot",),
     untitled="<anonymous>",
