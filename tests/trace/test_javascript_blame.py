@@ -107,6 +107,17 @@ def test_titles_that_are_not_proven(tmp_path, lines, keys, expected):
     assert lines_of(tmp_path, lines, keys) == expected
 
 
+def test_a_suite_helper_nested_in_itself_is_no_recursion(tmp_path):
+    lines = [
+        "const group = (title, body) => describe(title, () => body());",
+        "group('a', () => group('b', () => group('c', () => test('d', () => {",
+        S,
+        S,
+        "}))));",
+    ]
+    assert lines_of(tmp_path, lines, ["a > b > c > d 1", "a > b > c > d 2"]) == [[3], [4]]
+
+
 def test_one_file_under_two_runners_has_a_pool_for_each(tmp_path):
     config = "export default { test: { resolveSnapshotPath: (test) => test + '.vi.snap' } };"
     report = scan(

@@ -175,7 +175,7 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
     ev = call.ev
     hot = closure.hot or any(map(is_hot, call.arguments)) or any(map(is_hot, call.keywords.values()))
     hot = hot or (type(closure.this) is Instance and _holds_heat(closure.this))
-    recursions = ev.running.count(closure.code)
+    recursions = _recursions(closure, call)
     if recursions > 1:
         return UNKNOWN
     if len(ev.running) >= limits.WRAPPER_DEPTH:
@@ -203,6 +203,15 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
     return result
 
 
+def _recursions(closure: Closure, call: Invocation) -> int:
+    """A helper that is used again inside its own callback, as nested suites do, is not recursing."""
+    ev, function = call.ev, closure.code
+    depth = ev.running.count(function)
+    if not depth or (call.scope.module is closure.scope.module and function.start <= call.at < function.end):
+        return depth
+    return list(zip(ev.running, ev.called_from, strict=True)).count((function, call.code))
+
+
 def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
     ev, fact, outer = call.ev, closure.fact, closure.scope
     ev.spend(5)
@@ -213,6 +222,7 @@ def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
     ev.folding, budget.shallow = folding, False
     ev.entered.add(closure.code)
     ev.running.append(closure.code)
+    ev.called_from.append(call.code)
     if call.written:
         ev.calls.append((call.scope.module, call.at, call.code.start, call.code.end))
     try:
@@ -236,6 +246,7 @@ def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
     finally:
         ev.frame, ev.region, ev.folding, budget.shallow = saved
         ev.running.pop()
+        ev.called_from.pop()
         if call.written:
             ev.calls.pop()
 

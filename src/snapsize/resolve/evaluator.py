@@ -73,6 +73,7 @@ class Evaluator:
         self.calls: list[CallSite] = []
         self.running: list[Code] = []
         """The functions in progress."""
+        self.called_from: list[Code] = []
         self.folding = False
         """A cold function is running for its value."""
         self.budget = Budget(frugal)

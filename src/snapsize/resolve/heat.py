@@ -23,7 +23,7 @@ ON_LOAD = "<load>"
 class Heat:
     """Immutable, and shared by every run of its file."""
 
-    __slots__ = ("_blocks", "_spreads", "hot_imports", "positions", "source")
+    __slots__ = ("_assigned", "_blocks", "_spreads", "hot_imports", "positions", "source")
 
     def __init__(
         self, source: Source, positions: list[int], hot_imports: Mapping[str, Sequence[str]]
@@ -33,12 +33,20 @@ class Heat:
         self.hot_imports = hot_imports
         """For each module, as this file writes it, the names in it that are hot."""
         self._spreads: dict[tuple[Code, tuple[str, ...]], Heat] = {}
+        self._assigned: dict[Code, list[str]] = {}
         self._blocks: dict[Code, Heat] = {}
 
     def touches(self, code: Code) -> bool:
         positions = self.positions
         index = bisect_left(positions, code.start)
         return index < len(positions) and positions[index] < code.end
+
+    def assigned_by(self, statement: Code) -> list[str]:
+        names = self._assigned.get(statement)
+        if names is None:
+            names = [name for target, _ in bindings(statement) for name in target_names(target)]
+            self._assigned[statement] = names
+        return names
 
     def spread(self, names: tuple[str, ...], within: Code) -> Heat:
         """The heat inside a span where these names are hot too."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from snapsize.resolve import members
 from snapsize.resolve.binding import assign
 from snapsize.resolve.flow import alternatives, for_each, nothing
-from snapsize.resolve.heat import ON_LOAD, bindings
+from snapsize.resolve.heat import ON_LOAD
 from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Items, Lazy, is_hot, same
 from snapsize.syntax import facts
@@ -40,12 +40,11 @@ def run_statements(ev: Evaluator, block: facts.Block, scope: Scope) -> str | Non
 
 def _forget_assigned(ev: Evaluator, code: Code, scope: Scope) -> None:
     public = ev.language.variables_are_public
-    for target, _ in bindings(code):
-        for name in target_names(target):
-            holder = scope if public else scope.holder(name)
-            cell = holder.variables.get(name) if holder else None
-            if holder and not (cell and (is_hot(cell.value) or (cell.constant and not public))):
-                ev.bind(holder, name, UNKNOWN)
+    for name in scope.heat.assigned_by(code):
+        holder = scope if public else scope.holder(name)
+        cell = holder.variables.get(name) if holder else None
+        if holder and not (cell and (is_hot(cell.value) or (cell.constant and not public))):
+            ev.bind(holder, name, UNKNOWN)
 
 
 def _block(ev: Evaluator, fact: facts.Block, code: Code, scope: Scope) -> str | None:

@@ -40,6 +40,8 @@ def across(operation: Callable[..., object], *values: object) -> object:
 
 
 def concat(*values: object) -> object:
+    if (strings := known(values)) is not None and sum(map(len, strings)) <= limits.FOLDED_CHARACTERS:
+        return "".join(strings)
     return across(_concat, *values)
 
 
@@ -75,6 +77,11 @@ def convert(value: object, change: Callable[[str], str]) -> object:
 
 def holes(value: object) -> list[Unknown]:
     return [part for option in options(value) for part in parts_of(option) if isinstance(part, Unknown)]
+
+
+def most_general(value: object) -> object:
+    """One option that is nothing but holes covers all the others."""
+    return next((each for each in options(value) if not any(isinstance(p, str) for p in parts_of(each))), value)
 
 
 def has_run_time_hole(value: object) -> bool:
