@@ -13,8 +13,8 @@ from snapsize.frameworks.job import Job
 from snapsize.frameworks.runner import Framework
 from snapsize.model.recording import Location, Site
 from snapsize.resolve import paths, text
-from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.budget import TooLong
+from snapsize.resolve.pattern import Pattern
 from snapsize.resolve.values import options
 from snapsize.store import Watched
 from snapsize.trace.blame import blame
