@@ -307,3 +307,9 @@ def test_deno_pool_for_each_platform(tmp_path):
         each.path for each in project.report().recordings if each.sites
     }
     assert project.faults() == []
+
+
+def test_a_tagged_template_may_hold_malformed_escapes(tmp_path):
+    project = Copy(tmp_path, "ava-reports")
+    project.replace("src/beside.test.js", "'t6 only'", r"String.raw`/\u{XYZ}/ \u{ \xZ \\u{}`")
+    assert project.faults() == []

@@ -13,6 +13,8 @@ _REJECTED: tuple[tuple[bytes, bytes], ...] = (
     (rb"""(?<=['"]) (?:with|assert) ?\{\s*type:[^{}]{0,80}\}""", b" "),
     (rb"(?<=[<,])\s*(?:in out|in|out)(?= [A-Z])", b" "),
     (rb"(?<=import )(?:defer|source)(?= (?:\*|\w+ from))", b" "),
+    # An escape that only a tagged template may hold.
+    (rb"\\(?=u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))", b"_"),
     # A bare ampersand in JSX text or in an attribute's string.
     (rb"(?<![&\s])&(?![&\s])|(?<=\w )&(?= \w[^<>{}();]{0,200}<)", b"|"),
 )
