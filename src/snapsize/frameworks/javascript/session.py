@@ -50,8 +50,6 @@ class JavaScriptSession(Session):
         """Hot hooks, less those that were seen to run without asserting."""
         self.other_ambients: list[JavaScriptRunner] = []
         """More runners that run this file through their globals, each with a pool of its own."""
-        self.state: dict[str, object] = {}
-        """For a runner to keep what a file sets as it runs."""
         self._ambient = ambient
         self._imported: JavaScriptRunner | None = None
         self._evidence: dict[str, str] = {}

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 _TWIN = "AVA Snapshot v"
-_REPORT = "ava report"
 _DEFAULT_FILES = ("{,src/,source/}test.*", "**/{*.spec,*.test,test-*}.*", "**/{__tests__,test,tests}/**")
 _HELPERS = (
     "**/_*",
@@ -106,9 +105,8 @@ def _keys_in(files: Watched, report: object) -> dict[str, list[str]]:
 
 def _snapshot(use: Use, skipped: bool = False) -> None:
     session, call = use.session, use.call
-    if _REPORT not in session.state:
-        session.state[_REPORT] = _report_of(session.files, session.job.path)
-    report, title = session.state[_REPORT], _name(use.test)
+    path, title = session.job.path, _name(use.test)
+    report = session.files.shared(("ava report", path), lambda files: _report_of(files, path))
     twin = str(report).removesuffix(".md") + ".snap"
     if not project.exists(session.files, report) and project.header_of(session.files, twin).startswith(_TWIN):
         use.record(Elsewhere("the report that shows the binary snapshot file as text is absent"))
