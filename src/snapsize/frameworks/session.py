@@ -252,10 +252,13 @@ class Session(Host, ABC):
         self.test = self.unknown_test()
         self.test.region = ev.region
         if isinstance(place, Closure):
-            ev.call(place, Invocation(ev, scope, code, code.start, [], open=UNKNOWN, written=False))
+            self.call_stray(place, Invocation(ev, scope, code, code.start, [], open=UNKNOWN, written=False))
         else:
             ev.run(code, place)
         self.after_stray()
+
+    def call_stray(self, function: Closure, call: Invocation) -> None:
+        self.ev.call(function, call)
 
     def after_stray(self) -> None:
         """Stray code may have registered tests."""

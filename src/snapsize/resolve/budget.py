@@ -65,6 +65,11 @@ class Budget:
         self.was_frugal |= declined
         return declined
 
+    def declines_branch(self) -> bool:
+        """Whether a cold branch is passed over, which forgets what it assigns."""
+        self.was_frugal |= self._frugal
+        return self._frugal
+
     def declines_load(self) -> bool:
         """Whether a cold module is left unread."""
         if self.glances_past():

@@ -27,6 +27,7 @@ from snapsize.resolve.values import (
     heated,
     is_hot,
     one_of,
+    options,
 )
 from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED, Code
@@ -144,15 +145,21 @@ def apply(callee: object, call: Invocation) -> object:
     return callee if isinstance(callee, PastLimit) else UNKNOWN
 
 
+def without_stand_ins(callee: object) -> object:
+    """A library's function, if the other options are namesakes for when the library is not installed."""
+    named = [option for option in options(callee) if not isinstance(option, SCALARS)]
+    library = [option for option in named if isinstance(option, Handle) and hasattr(option, "name")]
+    alike = len(library) == 1 and len({getattr(option, "name", None) for option in named}) == 1
+    return library[0] if alike else callee
+
+
 def _call_any(callee: OneOf, call: Invocation) -> object:
     callable_ones = [option for option in callee.options if not isinstance(option, SCALARS)]
     if len(callable_ones) == 1 and call.ev.language.variables_are_public:
         # `try: from x import y` with `y = None` as the fallback.
         return apply(callable_ones[0], call)
-    library = [option for option in callable_ones if isinstance(option, Handle) and hasattr(option, "name")]
-    if len(library) == 1 and len({getattr(option, "name", None) for option in callable_ones}) == 1:
-        # The others are stand-ins for when the library is not installed.
-        return apply(library[0], call)
+    if (library := without_stand_ins(callee)) is not callee:
+        return apply(library, call)
     results: list[object] = []
     alternatives(call.ev, [lambda one=one: results.append(call.ev.call(one, call)) for one in callable_ones])
     return one_of(results)

@@ -13,7 +13,7 @@ from snapsize.resolve.flow import for_each
 from snapsize.resolve.modules import Module
 from snapsize.resolve.operators import choice, operation
 from snapsize.resolve.scope import Region, Scope
-from snapsize.resolve.statements import assignment, passed_over, run_statements
+from snapsize.resolve.statements import inner_assignment, passed_over, run_statements
 from snapsize.resolve.values import (
     SCALARS,
     TOO_MANY,
@@ -237,6 +237,6 @@ EXPRESSIONS: dict[type, Callable[[Evaluator, Any, Code, Scope], object]] = {
     facts.Function: _function,
     facts.Class: _class,
     facts.Import: _import,
-    facts.Assign: assignment,
+    facts.Assign: inner_assignment,
     facts.Opaque: _opaque,
 }

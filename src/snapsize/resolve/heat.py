@@ -57,7 +57,7 @@ class Heat:
 
     def _with(self, names: Iterable[str], within: Code) -> Heat:
         start, end = within.start, within.end
-        found = {at for name in names for at in self.source.occurrences_within(name, start, end)}
+        found = {at for name in names for at in self.source.uses_within(name, start, end)}
         found.update(self.positions[bisect_left(self.positions, start) : bisect_left(self.positions, end)])
         return Heat(self.source, sorted(found), self.hot_imports)
 

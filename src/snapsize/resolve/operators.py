@@ -87,7 +87,10 @@ def hot_comparison(call: Invocation, operator: str) -> object:
 
     for side, operand in enumerate(call.arguments):
         if is_hot(operand):
-            visit(ev.force(operand), side, operand)
+            visit(value := ev.force(operand), side, operand)
+            if isinstance(value, Handle):
+                # The left side answers the comparison, so the right one is never asked.
+                break
     return UNKNOWN
 
 

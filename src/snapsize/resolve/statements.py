@@ -20,22 +20,27 @@ if TYPE_CHECKING:
 
 
 def run_statements(ev: Evaluator, block: facts.Block, scope: Scope) -> str | None:
-    touches, whole, statements = scope.heat.touches, scope.whole and not ev.folding, block.statements
+    whole, statements = scope.whole and not ev.folding, block.statements
     ev.spend(len(statements))
     for number, (role, code) in enumerate(statements):
-        if role == "binds" or whole or touches(code):
+        if role == "binds" or whole or scope.heat.touches(code):
             exit_kind = ev.run(code, scope)
         elif role == "effect":
             continue
-        elif ev.folding or scope.module.source.may_exit(code):
+        elif ev.folding or scope.module.source.may_exit(code) or _is_worth_running(ev, code):
             exit_kind = ev.run(code, scope)
         else:
             _forget_assigned(ev, code, scope)
             continue
         if exit_kind is not None:
-            ev.waiting += [(skipped, scope) for _, skipped in statements[number + 1 :] if touches(skipped)]
+            for _, skipped in statements[number + 1 :]:
+                passed_over(ev, skipped, scope)
             return exit_kind
     return None
+
+
+def _is_worth_running(ev: Evaluator, code: Code) -> bool:
+    return isinstance(code.fact(), facts.If) and not ev.budget.declines_branch()
 
 
 def _forget_assigned(ev: Evaluator, code: Code, scope: Scope) -> None:
@@ -83,6 +88,14 @@ def _bound_value(ev: Evaluator, code: Code, scope: Scope) -> Lazy:
 def assignment(ev: Evaluator, fact: facts.Assign, code: Code, scope: Scope) -> Lazy:
     value = _bound_value(ev, fact.value, scope)
     assign(ev, fact.target, value, scope, fact.declares)
+    return value
+
+
+def inner_assignment(ev: Evaluator, fact: facts.Assign, code: Code, scope: Scope) -> Lazy:
+    """One inside an expression, where the heat of its block could not see it."""
+    value = assignment(ev, fact, code, scope)
+    if value.hot:
+        scope.heat = scope.heat.spread(tuple(target_names(fact.target)), scope.code)
     return value
 
 

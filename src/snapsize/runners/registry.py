@@ -9,6 +9,7 @@ from snapsize.frameworks.runner import Framework, Runner
 
 SUFFIXES = {
     "javascript": (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"),
+    "python": (".py",),
 }
 
 

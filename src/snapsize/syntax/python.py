@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib.util import decode_source
+from typing import Literal
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
@@ -121,6 +122,24 @@ class Python(Source):
                 yield from (use for each in names for use in self.occurrences(each))
             if module == specifier or (name is not None and submodule(module, name) == specifier):
                 yield at
+
+    def uses_within(self, word: str, start: int, end: int) -> list[int]:
+        data, length = self.data, len(word.encode())
+        return [
+            at
+            for at in self.occurrences_within(word, start, end)
+            if data.startswith(b"(", at + length) or self.use_at(at, length) != "text"
+        ]
+
+    def role_at(self, at: int) -> Code | Literal["variable", "member", "nothing"]:
+        """The call whose callee is the word here, or else what the word names."""
+        node = self._root.descendant_for_byte_range(at, at + 1)
+        parent = node.parent if node and node.type == "identifier" else None
+        if parent is None or (parent.type == "keyword_argument" and parent.start_byte == at):
+            return "nothing"
+        if parent.type == "call":
+            return self._code(parent)
+        return "member" if parent.type == "attribute" and parent.start_byte != at else "variable"
 
     def computed_parts(self, code: Code) -> list[Code]:
         """The outermost interpolated strings and calls of `Is` within the span, in order."""

@@ -15,6 +15,7 @@ from snapsize.syntax.source import Source
 _DEFINITIONS = ("class_definition", "decorated_definition", "function_definition")
 _IMPORTS = ("import_from_statement", "import_statement")
 _INERT = frozenset(("future_import_statement", "global_statement", "nonlocal_statement", "pass_statement"))
+_LITERALS = ("string", "integer", "none", "true", "false")
 _UNKNOWN = facts.Opaque([])
 
 
@@ -168,8 +169,31 @@ def _match(source: Source, node: Node) -> Fact:
     steps: list[tuple[Role, Code]] = [
         ("effect", source._code(s)) for s in node.children_by_field_name("subject")
     ]
-    cases = facts.Maybe([source._code(case) for case in parts(body)])
-    return facts.Block([*steps, ("flow", spanning(cases, body))])
+    subject = node.child_by_field_name("subject")
+    is_simple = len(steps) == 1 and subject is not None and subject.type in ("identifier", "attribute")
+    rest: Code | None = None
+    for case in reversed(parts(body)):
+        test = _case_test(source, steps[0][1] if is_simple else None, case)
+        span = case.start_byte, node.end_byte
+        rest = ready(facts.Block([("flow", ready(facts.If(test, source._code(case), rest), *span))]), *span)
+    return facts.Block([*steps, ("flow", rest)] if rest else steps)
+
+
+def _case_test(source: Source, subject: Code | None, case: Node) -> Code:
+    """Only the wildcard and a literal, with no guard, are decided."""
+    head = [child for child in parts(case) if child.type != "block"]
+    inner = parts(head[0]) if len(head) == 1 else []
+    test: Fact = _UNKNOWN
+    if len(head) == 1 and source._name(head[0]) == "_":
+        test = facts.Constant(True)
+    elif (
+        subject
+        and len(inner) == 1
+        and inner[0].type in _LITERALS
+        and inner[0].start_byte == head[0].start_byte
+    ):
+        test = facts.Operation("==", [subject, source._code(inner[0])])
+    return ready(test, case.start_byte, case.start_byte)
 
 
 def _exit(kind: Literal["return", "throw", "break", "continue"]) -> Lowering:

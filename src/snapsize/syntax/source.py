@@ -98,6 +98,10 @@ class Source(ABC):
         found = self.occurrences(word)
         return found[bisect_left(found, start) : bisect_left(found, end)]
 
+    def uses_within(self, word: str, start: int, end: int) -> list[int]:
+        """As `occurrences_within`. A language may leave out those that are only text."""
+        return self.occurrences_within(word, start, end)
+
     def import_positions(self, specifier: str, names: Sequence[str]) -> Iterator[int]:
         """Where these names, or the module that an import writes so, enter the file."""
         for match in re.finditer(re.escape(specifier.encode()) + rb"(?![\w./-])", self.data):
@@ -130,6 +134,11 @@ class Source(ABC):
     def _is_mere_mention(self, name: Node) -> bool:
         """Whether a word is only compared with, or names something that is hot only if its own code is."""
         return False
+
+    def looks_used(self, start: int, length: int) -> bool:
+        """Judging by its neighbours alone, whether a word is a member that is read or a thing that is called."""
+        before, after = self.data[max(start - 2, 0) : start], self.data[start + length : start + length + 1]
+        return before.endswith(b".") or before.startswith(b"[") or after in (b"(", b".")
 
     def is_string_at(self, start: int) -> bool:
         node = self._root.descendant_for_byte_range(start, start + 1)
