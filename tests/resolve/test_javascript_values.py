@@ -86,7 +86,7 @@ UNPROVEN = [
     ("let a = 'x'; beforeEach(() => { a = 'y'; });", "a", "a"),
     ("let a = 'x'; use(a = 'y');", "a", "a"),
     ("let a = 'x'; while (go()) a += 'y';", "a", "a"),
-    ("let a = 'x'; if (go()) { a = other(); }", "a", "a"),
+    ("let a = 'x'; if (go()) { a = other(); }", "a", "other()"),
     ("let a = 'x'; later(() => { [a] = pair(); });", "a", "a"),
     ("const o = { a: 'x' }; later(() => { o.a = 'y'; });", "o.a", "o.a"),
     ("const o = { a: 'x', ...more() };", "o.a", "o.a"),
@@ -133,6 +133,10 @@ FILES = ["t/out/a.css", "t/out/deep/b.css", "t/out/c.txt", "t/d.css", "t/cases/e
         ("`./${name}.css`", ["t/d.css"]),
         ("join(name, 'expected.html')", ["t/cases/e/expected.html"]),
         ("join('cases', name, '..', 'expected.html')", ["t/cases/e/expected.html"]),
+        (
+            "(await Promise.all(list().map((n) => ({ out: join('out', n + '.css') })))).filter(Boolean)[0].out",
+            ["t/out/a.css", "t/out/deep/b.css"],
+        ),
         ("input().replace('input.html', 'expected.html')", ["t/cases/e/expected.html"]),
     ],
 )

@@ -118,6 +118,22 @@ def test_a_suite_helper_nested_in_itself_is_no_recursion(tmp_path):
     assert lines_of(tmp_path, lines, ["a > b > c > d 1", "a > b > c > d 2"]) == [[3], [4]]
 
 
+def test_a_resolver_that_moves_only_some_pools(tmp_path):
+    base = """export default { test: { resolveSnapshotPath(test, extension) {
+      if (test.includes('a.test')) return test + extension;
+      return test.replace('/t/', '/t/__snapshots__/') + extension;
+    } } };"""
+    source = f"test('a', () => {{ {S} }});"
+    files = {"vitest.config.ts": "export { default } from './base';", "base.ts": base, TEST: source}
+    report = scan(tmp_path, files | {TEST + ".snap": pool("a 1")})
+    assert (blamed(report), rules(report)) == ({"a 1": [1]}, [])
+
+
+def test_a_table_with_type_arguments(tmp_path):
+    lines = ["test.each<{ n: number }>`", "n", "${1}", f"`('n is $n', () => {{ {S} }});"]
+    assert lines_of(tmp_path, lines, ["n is 1 1"]) == [[4]]
+
+
 def test_one_file_under_two_runners_has_a_pool_for_each(tmp_path):
     config = "export default { test: { resolveSnapshotPath: (test) => test + '.vi.snap' } };"
     report = scan(

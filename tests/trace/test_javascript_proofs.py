@@ -46,6 +46,7 @@ def test_missing(tmp_path, source):
         f"import {{ focus }} from './focus'; focus(); test('a', () => {{ {S} }});",
         f"test(title(), () => {{ {S} }});",
         "test('a', () => expect(1).not.toMatchSnapshot());",
+        "test('a', () => (expect(1).not as any)['toMatchSnapshot']());",
         f"function unused() {{ {S} }}",
     ],
 )

@@ -65,8 +65,8 @@ class Budget:
         self.was_frugal |= declined
         return declined
 
-    def declines_branch(self) -> bool:
-        """Whether a cold branch is passed over, which forgets what it assigns."""
+    def economises(self) -> bool:
+        """Whether to leave out work that only a path is worth, such as running a cold branch."""
         self.was_frugal |= self._frugal
         return self._frugal
 

@@ -75,6 +75,8 @@ def _listed(ev: Evaluator, codes: Sequence[Code], scope: Scope) -> Items:
             spread = members.iterate(ev, ev.value(fact.value, scope))
             added = spread.items
             listed.sparse |= spread.sparse or (listed.open is not None and bool(added))
+            if spread.open:
+                listed.typical = None if listed.open else spread.typical
             listed.open = listed.open or spread.open
             listed.items += added
             if len(listed.items) > limits.VALUES_PER_EXPRESSION:

@@ -101,7 +101,7 @@ def for_each(
         if items.open is not None:
             forget()
             ev.region = Region(ev.region, ANY_NUMBER_OF_TIMES)
-            if turn(items.open, UNKNOWN) == "return":
+            if turn(items.typical or items.open, UNKNOWN) == "return":
                 frame.left |= {"return"}
             forget()
         return None

@@ -63,6 +63,8 @@ def member(ev: Evaluator, owner: object, name: str, scope: Scope, at: int) -> ob
         if found is None:
             found = ev.host.method(owner, name, scope, at)
         return ev.language.member(ev, owner, name) if found is None else found
+    if isinstance(owner, Closure) and owner.members and name in owner.members:
+        return owner.members[name]
     if isinstance(owner, OneOf):
         return each(owner, lambda option: ev.member(option, name, scope, at))
     return ev.language.member(ev, owner, name)
@@ -104,6 +106,8 @@ def item(ev: Evaluator, owner: object, key: object, scope: Scope, at: int) -> ob
             return _entry(owner, ev.text(key) if ev.language.keys_are_members else key)
         return _any_of(ev, list(owner.entries.values()), owner.open)
     if isinstance(owner, Items) and not isinstance(key, str):
+        if owner.typical and not owner.items:
+            return owner.typical
         if type(key) is not int or owner.sparse or (key < 0 and owner.open):
             return _any_of(ev, owner.items, owner.open)
         inside = key < len(owner.items) and key >= (0 if ev.language.keys_are_members else -len(owner.items))
@@ -139,6 +143,8 @@ def store(ev: Evaluator, owner: object, key: object, value: object, as_member: b
             ev.host.stored(owner.name, key, value)
         elif isinstance(owner, Class):
             ev.bind(owner.scope, key, value)
+        elif isinstance(owner, Closure) and is_hot(value) and ev.language.keys_are_members:
+            owner.members = (owner.members or {}) | {key: value}
         elif is_hot(value):
             ev.host.lost(value)
     elif is_hot(value):
@@ -155,7 +161,7 @@ def distrust_if_changed(value: Items | Entries, name: str, cell: Cell, holder: S
         return
     value.open = value.open or Named(name)
     if isinstance(value, Items):
-        value.sparse = True
+        value.sparse, value.typical = True, None
     else:
         value.entries = {
             key: entry if is_hot(entry) else _either(entry) for key, entry in value.entries.items()

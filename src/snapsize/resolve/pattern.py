@@ -30,19 +30,20 @@ class Pattern:
 
     def matches(self, name: str, any_count: bool = False) -> bool:
         counter = self.counter
-        if self.last not in name:
-            return False
-        if counter is None:
-            return _fits(self.before, name)
+        return any(any_count or not counter or counter.low <= n <= counter.high for n in self.counts(name))
+
+    def counts(self, name: str) -> list[int]:
+        """Each number that the counter may be in the name, whatever its range. `[0]` for a match with none."""
+        if self.counter is None:
+            return [0] if _fits(self.before, name) else []
         earliest = len(self.prefix) if len(self.before) == 1 else 0
         if self.after == [""]:
             earliest = max(earliest, len(name.rstrip("0123456789")))
-        return any(
-            (any_count or counter.low <= int(digits[0]) <= counter.high)
-            and _fits(self.after, name[digits.end() :])
-            and _fits(self.before, name[: digits.start()])
+        return [
+            int(digits[0])
             for digits in _DIGITS.finditer(name, earliest)
-        )
+            if _fits(self.after, name[digits.end() :]) and _fits(self.before, name[: digits.start()])
+        ]
 
     def candidates(self, names: Sequence[str]) -> Sequence[str]:
         """The run of sorted names that begin as this pattern does."""

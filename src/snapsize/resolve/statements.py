@@ -40,7 +40,7 @@ def run_statements(ev: Evaluator, block: facts.Block, scope: Scope) -> str | Non
 
 
 def _is_worth_running(ev: Evaluator, code: Code) -> bool:
-    return isinstance(code.fact(), facts.If) and not ev.budget.declines_branch()
+    return isinstance(code.fact(), facts.If) and not ev.budget.economises()
 
 
 def _forget_assigned(ev: Evaluator, code: Code, scope: Scope) -> None:

@@ -81,7 +81,9 @@ def holes(value: object) -> list[Unknown]:
 
 def most_general(value: object) -> object:
     """One option that is nothing but holes covers all the others."""
-    return next((each for each in options(value) if not any(isinstance(p, str) for p in parts_of(each))), value)
+    return next(
+        (each for each in options(value) if not any(isinstance(p, str) for p in parts_of(each))), value
+    )
 
 
 def has_run_time_hole(value: object) -> bool:

@@ -157,12 +157,18 @@ def is_hot(value: object) -> bool:
 class Items:
     """A list. Its items may be `Lazy`. It may hold more when `open`, and fewer when `sparse`."""
 
-    __slots__ = ("items", "open", "sparse")
+    __slots__ = ("items", "open", "sparse", "typical")
 
     def __init__(self, items: list[object], open: Unknown | None = None, sparse: bool = False) -> None:
         self.items = items
         self.open = open
         self.sparse = sparse
+        self.typical: object = None
+        """What is known of each item beyond those listed, such as the shape that a `map` gave it."""
+
+    def with_typical(self, typical: object) -> Items:
+        self.typical = typical if self.open else None
+        return self
 
     @property
     def exact(self) -> bool:
@@ -184,7 +190,7 @@ class Entries:
 
 
 class Closure:
-    __slots__ = ("code", "decorators", "fact", "name", "owner", "scope", "this")
+    __slots__ = ("code", "decorators", "fact", "members", "name", "owner", "scope", "this")
 
     def __init__(self, fact: facts.Function, code: Code, scope: Scope) -> None:
         self.fact = fact
@@ -195,6 +201,8 @@ class Closure:
         self.this: object = None
         """The object that it was read from as a method."""
         self.owner: Class | None = None
+        self.members: dict[str, object] | None = None
+        """Wrappers that were stored on it, as in `check.twice = ...`."""
 
     @property
     def hot(self) -> bool:

@@ -9,6 +9,8 @@ _REJECTED: tuple[tuple[bytes, bytes], ...] = (
     # A type that names a module: `f<typeof import("a")>()`, `import("a").B[]`.
     (rb"(?<=typeof )" + _TYPE_IMPORT + rb"|" + _TYPE_IMPORT + rb"(?=\.[A-Z])", b"_"),
     (rb"""\bexport\s+type\s+\*[^'";]{0,200}['"][^'"\n]*['"]""", b" "),
+    # Type arguments of a tagged template: test.each<Row>`...`
+    (rb"(?<=\.each)<[^`]{1,500}>(?=`)", b" "),
     # Import attributes on a re-export, and in their older spelling.
     (rb"""(?<=['"]) (?:with|assert) ?\{\s*type:[^{}]{0,80}\}""", b" "),
     (rb"(?<=[<,])\s*(?:in out|in|out)(?= [A-Z])", b" "),

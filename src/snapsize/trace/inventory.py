@@ -80,9 +80,7 @@ class _Stocktaking:
             problems = [each for each in problems if not excluded(each.location.path)]
         return Inventory(
             recordings,
-            list({(each.rule, each.location, each.message): each for each in reversed(problems)}.values())[
-                ::-1
-            ],
+            _once_each(problems),
             ledger.comments,
             [*(site for recording in recordings for site in recording.sites), *ledger.unrecorded],
             sources,
@@ -225,6 +223,14 @@ class _Stocktaking:
             for path, names in zip(hits, named, strict=True)
             if names
         ]
+
+
+def _once_each(problems: list[Problem]) -> list[Problem]:
+    """An assertion whose path is not known is one finding, however many tests reach it."""
+    first: dict[tuple[str, Location, str], Problem] = {}
+    for each in problems:
+        first.setdefault((each.rule, each.location, "" if each.run_time_path else each.message), each)
+    return list(first.values())
 
 
 def _measure_file(files: Watched, task: tuple[str, None]) -> Reading:

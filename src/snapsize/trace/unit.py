@@ -96,7 +96,7 @@ def _damage(job: Job, source: Source) -> list[Problem]:
         )
         for word in (words if source.has_damage else ())
         for at in source.occurrences(word)
-        if source.use_at(at, len(word)) == "damaged"
+        if source.use_at(at, len(word)) == "damaged" and source.looks_used(at, len(word))
     ]
 
 

@@ -52,18 +52,22 @@ class Expect(Handle):
 
 
 class Expectation(Handle):
-    __slots__ = ("received", "session")
+    __slots__ = ("negated", "received", "session")
 
     def __init__(self, session: JavaScriptSession, received: object) -> None:
         self.session = session
         self.received = received
+        self.negated = False
 
     def member(self, name: str, scope: Scope, at: int) -> object:
         session = self.session
         found = session.method(self, name, scope, at)
+        if isinstance(found, MatcherFunction):
+            found.negated |= self.negated
         if found is not None:
             return found
         if name in _CHAINS:
+            self.negated |= name == "not"
             return self
         if not name and scope.heat.touches(scope.code):
             session.computed_matcher(scope, at)

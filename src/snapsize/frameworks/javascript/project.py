@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 PLATFORMS = one_of(("linux", "darwin", "win32"))
 """As `process.platform` spells them. A project may keep recordings for any of them."""
-_PROBE = paths.absolute("probe/probe.test.js")
 
 
 def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
@@ -29,14 +28,18 @@ def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
     return paths.folder_of(configs[0] if configs else nearest(files, folder, MANIFEST) or "")
 
 
-def _moves_pools(files: Watched, runner: JavaScriptRunner, config: str) -> bool:
-    def differs(files: Watched) -> bool:
-        assert runner.pool_of is not None
-        return may_set(files, config, runner.pool_option) and runner.pool_of(
-            Config(files, runner, config), _PROBE
-        ) != runner.pool_of(None, _PROBE)
+def _may_move_pools(files: Watched, runner: JavaScriptRunner, path: str) -> bool:
+    """Whether the option is named in the config, or in a file that its value was folded from."""
 
-    return files.shared(("moves pools", runner.name, config), differs)
+    def names_option(files: Watched) -> bool:
+        if runner.pool_of is None or not may_set(files, path, runner.pool_option):
+            return False
+        config = Config(files, runner, path)
+        runner.pool_of(config, paths.absolute(path))
+        sources = [module.source.data for module in config.ev.loader.modules.values() if module]
+        return not sources or any(runner.pool_option.encode() in data for data in sources)
+
+    return files.shared(("moves pools", runner.name, path), names_option)
 
 
 def pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
@@ -52,7 +55,7 @@ def _pool_of(files: Watched, runner: JavaScriptRunner, test: str) -> object:
     moved = [
         runner.pool_of(Config(files, runner, config), absolute)
         for config in configs
-        if _moves_pools(files, runner, config)
+        if _may_move_pools(files, runner, config)
     ]
     if not moved:
         return default

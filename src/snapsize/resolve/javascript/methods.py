@@ -111,11 +111,14 @@ def _results(items: Items, call: Invocation) -> list[object]:
     for_each(
         call.ev, items, lambda item, position: results.append(call.back(callback, item, position, items))
     )
-    return results[: len(items.items)]
+    return results
 
 
 def mapped(items: Items, call: Invocation) -> Items:
-    return Items(_results(items, call), items.open, items.sparse)
+    results, known = _results(items, call), len(items.items)
+    return Items(results[:known], items.open, items.sparse).with_typical(
+        results[-1] if results[known:] else None
+    )
 
 
 def _for_each(items: Items, call: Invocation) -> object:
@@ -127,7 +130,7 @@ def _for_each(items: Items, call: Invocation) -> object:
 def _filter(items: Items, call: Invocation) -> Items:
     verdicts = [members.truth(call.ev, result) for result in _results(items, call)]
     kept = [item for item, verdict in zip(items.items, verdicts, strict=False) if verdict is not False]
-    return Items(kept, items.open, items.sparse or None in verdicts)
+    return Items(kept, items.open, items.sparse or None in verdicts).with_typical(items.typical)
 
 
 def _flat(items: Items, call: Invocation) -> Items:
@@ -141,7 +144,7 @@ def _flat(items: Items, call: Invocation) -> Items:
 
 def _reordered(items: Items, call: Invocation) -> Items:
     """The order is not worked out, so no item is sure of its place."""
-    return Items(items.items, items.open, sparse=True)
+    return Items(items.items, items.open, sparse=True).with_typical(items.typical)
 
 
 def _entries(items: Items, call: Invocation) -> Items:
@@ -224,6 +227,8 @@ def _test(pattern: facts.Regex, call: Invocation) -> object:
 
 def member(evaluator: Evaluator, owner: object, name: str) -> object:
     if isinstance(owner, Unknown):
+        if name == "map":
+            return Builtin(partial(mapped, Items([], owner)))
         return Builtin(partial(_replace_in_unknown, owner)) if name == "replace" else UNKNOWN
     if isinstance(owner, (str, Text)):
         if name == "length":
