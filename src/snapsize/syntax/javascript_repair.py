@@ -9,8 +9,11 @@ _REJECTED: tuple[tuple[bytes, bytes], ...] = (
     # A type that names a module: `f<typeof import("a")>()`, `import("a").B[]`.
     (rb"(?<=typeof )" + _TYPE_IMPORT + rb"|" + _TYPE_IMPORT + rb"(?=\.[A-Z])", b"_"),
     (rb"""\bexport\s+type\s+\*[^'";]{0,200}['"][^'"\n]*['"]""", b" "),
-    # Type arguments of a tagged template: test.each<Row>`...`
-    (rb"(?<=\.each)<[^`]{1,500}>(?=`)", b" "),
+    # Type arguments of a tagged template: test.each<Row>`...`, styled.div<{ size: number }>`...`
+    (rb"(?<=[\w)])<(?:(?:Array<)?\{(?:(?!\}>)[^`]){0,1000}\}>?|[A-Za-z\[][^`;=\n]{0,200}?)>(?=`)", b" "),
+    (rb"\x00", b" "),
+    (rb"\busing(?= \w+:)", b"const"),
+    (rb"(?<=abstract )override", b" "),
     # Import attributes on a re-export, and in their older spelling.
     (rb"""(?<=['"]) (?:with|assert) ?\{\s*type:[^{}]{0,80}\}""", b" "),
     (rb"(?<=[<,])\s*(?:in out|in|out)(?= [A-Z])", b" "),
@@ -31,4 +34,4 @@ def repaired(parser: Parser, data: bytes, tree: Tree) -> Tree:
 
 
 def _blank(data: bytes, pattern: bytes, filler: bytes) -> bytes:
-    return re.sub(pattern, lambda match: filler * len(match[0]), data)
+    return re.sub(pattern, lambda match: (filler * len(match[0]))[: len(match[0])], data)

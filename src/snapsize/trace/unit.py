@@ -62,7 +62,10 @@ def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
     else:
         result = _measured(files, job, sessions)
     damage = _damage(job, source)
-    result.reading.problems += damage
+    damaged = {problem.location for problem in damage}
+    result.reading.problems = damage + [
+        each for each in result.reading.problems if each.location not in damaged
+    ]
     result.reading.wild += [problem.location for problem in damage]
     if b"snapsize:" in source.data:
         result.comments = [
