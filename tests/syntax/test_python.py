@@ -76,7 +76,7 @@ def first(text):
         ("with (a as (b, c),): pass", "With([Unpack([[0 b] [1 c]])=a] {})"),
         ("try: a\nexcept E as e: b\nfinally: c", "{Maybe([{a} {E; e=Opaque(); {b}}]); {{c}}}"),
         ("try: a\nfinally: c", "{{a}; {{c}}}"),
-        ("match a:\n  case P(x=b, y=C.D) as c: d", "{a; Maybe([{b=Opaque(); c=Opaque(); {d}}])}"),
+        ("match a:\n  case P(x=b, y=C.D) as c: d", "{a; {If(Opaque() {b=Opaque(); c=Opaque(); {d}})}}"),
         (r"'a\x41' r'\n' f'{{{b}}}'", r"'aA\n{<b>}'"),
         (
             "f'{a!r:>{w}}{b = }'",

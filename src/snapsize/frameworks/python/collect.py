@@ -55,6 +55,7 @@ def _collect(
     session: PythonSession, name: str, value: object, names: tuple[str, ...], classes: tuple[Class, ...]
 ) -> Iterator[Collected]:
     ev, config = session.ev, session.config
+    ev.spend(1)
     hot = is_hot(value)
     if not hot and not session.uses_fixtures:
         return

@@ -17,6 +17,7 @@ from snapsize.frameworks.session import Session
 from snapsize.resolve import paths
 from snapsize.resolve.modules import Leads
 from snapsize.resolve.python.config import config_for
+from snapsize.resolve.python.imports import PACKAGE_FILE
 from snapsize.resolve.python.language import PYTHON
 from snapsize.syntax.python_imports import imports
 
@@ -81,11 +82,19 @@ class PythonFramework(Framework[PythonRunner]):
             and (word not in self.contested or _requests(files, path, data, word))
         ]
         hot_imports = {}
-        if any(word in self.by_module for word in words):
+        if any(word in self.by_module for word in words) and not self._implements_runner(files, path):
             for module, _, _ in imports(data):
                 if (runner := self.by_module.get(module.partition(".")[0])) and runner.functions:
                     hot_imports[module] = tuple(sorted((*runner.functions, *runner.submodules)))
         return Survey(Leads(tuple(kept), tuple(sorted(hot_imports.items()))), self.shares(path, data))
+
+    def _implements_runner(self, files: Watched, path: str) -> bool:
+        """A library's own source imports its functions to define others, which is not to assert."""
+        package = path.removeprefix("src/").partition("/")[0]
+        top = path[: path.index(package) + len(package)]
+        return (
+            package in self.by_module and files.has(f"{top}/{PACKAGE_FILE}") and not _TEST_NAME.search(path)
+        )
 
     def shares(self, path: str, data: bytes) -> Shares:
         return "if imported" if _TEST_NAME.search(path) else "yes"

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 FIXTURE, PATCH, HARMLESS, FOREIGN = "<fixture>", "<patch>", "<harmless>", "<foreign>"
 SKIPS = frozenset(("skip", "skipif", "xfail", FOREIGN))
+WITHOUT_IDS = SKIPS | {PATCH, HARMLESS, "parametrize", "usefixtures", "filterwarnings", "xdist_group"}
+WITHOUT_IDS |= {"anyio", "asyncio", "django_db", "flaky", "freeze_time", "timeout", "vcr"}
+"""Marks that no installed plugin answers by parametrising the test."""
 _FIXTURE_MAKERS = ("pytest", "pytest_asyncio", "pytest_trio")
 _UNITTEST_SKIPS = ("skip", "skipIf", "skipUnless", "expectedFailure")
 _HARMLESS = (

@@ -17,6 +17,7 @@ from snapsize.resolve import members, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.python.classes import EnumMember, invocation, iterate
 from snapsize.resolve.python.filesystem import Path
+from snapsize.resolve.python.formatting import represented
 from snapsize.resolve.values import (
     UNKNOWN,
     Class,
@@ -28,6 +29,7 @@ from snapsize.resolve.values import (
     Text,
     Unknown,
     one_of,
+    options,
 )
 from snapsize.syntax.facts import UNDEFINED
 
@@ -116,11 +118,18 @@ class _Rows:
         self.ids = None if ids is UNDEFINED else ids
 
     def of(self, written: object) -> list[Row]:
+        choices = options(self.ev.force(written))
+        rows = [row for choice in choices for row in self._of_one(choice)]
+        for row in rows if len(choices) > 1 else ():
+            row.may_not_run = True
+        return rows
+
+    def _of_one(self, written: object) -> list[Row]:
         listed = iterate(self.ev, written)
         rows = [self._row(each, ANY_NAME if listed.sparse else n) for n, each in enumerate(listed.items)]
         if listed.open is not None:
             rows.append(_unknown_row(self.names))
-        _tell_apart(rows)
+        _tell_apart(rows, listed.sparse)
         return rows
 
     def _row(self, written: object, index: int | Unknown) -> Row:
@@ -190,7 +199,7 @@ class _Rows:
         if isinstance(value, bytes):
             return text.concat(value.decode("ascii", "backslashreplace").translate(_CONTROLS))
         if value is None or isinstance(value, (int, float)):
-            return str(value)
+            return as_name(represented(value))
         if isinstance(value, (Closure, Class)):
             return value.name
         if isinstance(value, Instance):
@@ -206,7 +215,7 @@ def _escaped(part: str) -> str:
     return part.encode("unicode_escape").decode("ascii")
 
 
-def _tell_apart(rows: list[Row]) -> None:
+def _tell_apart(rows: list[Row], may_lack_some: bool) -> None:
     """Equal ids are numbered. An id with a hole may be equal to another, and so may gain a number."""
     counts = Counter(row.id for row in rows if isinstance(row.id, str))
     taken, used = set(counts), Counter[str]()
@@ -215,7 +224,7 @@ def _tell_apart(rows: list[Row]) -> None:
         id = row.id
         if not isinstance(id, str):
             row.id = text.across(_open_ended, id) if len(rows) > 1 else id
-        elif counts[id] > 1 and has_holes:
+        elif counts[id] > 1 and (has_holes or may_lack_some):
             row.id = text.concat(id, ANY_NAME)
         elif counts[id] > 1:
             gap = "_" * id[-1:].isdigit()

@@ -28,6 +28,8 @@ _DEPENDENCY_LISTS = (
 )
 _MAY_DESELECT = re.compile(rb"[sS]kip|xfail|deselect|items\[:\]|\.remove\(|\.pop\(|\bdel\b")
 _SELECTING_HOOKS = ("pytest_collection_modifyitems", "pytest_runtest_setup", "pytest_itemcollected")
+_COLLECTORS = ("pytest_collect_file", "pytest_pycollect_makeitem", "pytest_pycollect_makemodule")
+_RENAMES = re.compile(rb"item\.(?:name|_nodeid)\s*\+?=(?!=)")
 _IGNORING = ("collect_ignore", "collect_ignore_glob", "pytest_ignore_collect")
 
 
@@ -74,6 +76,15 @@ def surely_collects(session: PythonSession) -> bool:
     )
 
 
+def may_collect_others(session: PythonSession) -> bool:
+    """Whether doctests or hooks may give the file tests, or names, that its definitions do not show."""
+    return (
+        b"getfixture(" in session.module.source.data
+        or any(map(session.has_hook, _COLLECTORS))
+        or any(_RENAMES.search(plugin.source.data) for plugin in session.plugins)
+    )
+
+
 def surely_selects(session: PythonSession, test: Collected, marks: set[str]) -> bool:
     """Whether the test is defined whatever happens, and no option or hook may leave it out."""
     if not session.ev.thorough:
@@ -88,7 +99,13 @@ def surely_selects(session: PythonSession, test: Collected, marks: set[str]) -> 
         ):
             return False
     function = test.function
-    return all(_stands_alone(each.code, each.scope.module.source.body) for each in (function, *test.classes))
+    spans = [(each.scope.module.source, each.code) for cls in test.classes for each in cls.lineage]
+    if b".__test__" in function.scope.module.source.data or any(
+        source.occurrences_within("abstractmethod", code.start, code.end) for source, code in spans
+    ):
+        return False
+    defined = [(function.code, function.scope), *((each.code, each.scope) for each in test.classes)]
+    return all(_stands_alone(code, scope.module.source.body) for code, scope in defined)
 
 
 def _stands_alone(code: Code, body: Code) -> bool:

@@ -63,7 +63,7 @@ class Request(Handle):
     def member(self, name: str, scope: Scope, at: int) -> object:
         session = self._session
         if name == "cls":
-            # What a fixture stores on the class is read through the instance, which lasts for this test alone.
+            # What a fixture stores on the class is read through the instance, so it goes there.
             return session.node.instance or _item(session).member(name, scope, at)
         own: dict[str, Callable[[], object]] = {
             "param": lambda: self._param,

@@ -22,7 +22,8 @@ from snapsize.syntax.facts import ready
 if TYPE_CHECKING:
     from snapsize.frameworks.python.session import PythonSession
 
-_BEFORE = ("setUpClass", "setup_class", "setup_method", "setup", "setUp", "asyncSetUp")
+_OF_MODULE = ("setUpModule", "setup_module", "setup_function")
+_BEFORE = (*_OF_MODULE, "setUpClass", "setup_class", "setup_method", "setup", "setUp", "asyncSetUp")
 _AFTER = ("asyncTearDown", "tearDown", "teardown", "teardown_method")
 _GENERATE = "pytest_generate_tests"
 _ASYNC = re.compile(rb"(?m)^\s*async\s+def|\Aasync")
@@ -47,10 +48,11 @@ class Run:
         ev.call(bound, call)
 
     def settles_inline(self) -> bool:
-        """Spend no more on a test than its inline literals need: its own calls alone, or a run with no set-up."""
+        """Spend no more than inline literals need: the test's own calls, or a run with no set-up."""
         function = self.test.function
         decorators = function.fact.decorators
-        start = decorators[-1].end if decorators else function.code.start
+        after = decorators[-1].end if decorators else function.code.start
+        start = function.scope.module.source.data.find(b"(", after, function.fact.body.start) + 1 or after
         node = self._begin((None, ANY_NAME))
         calls = direct_calls(self.session, function, start)
         if calls is not None and self._all_inline(lambda: [library.call(call) for library, call in calls]):
@@ -105,6 +107,7 @@ class Run:
             or len(of_fixtures) > 1
             or any(map(resolver.is_unknown, named))
             or self._may_have_backends(kinds)
+            or not kinds <= session.familiar_marks
         )
         if is_foreign:
             session.blind()
@@ -135,9 +138,14 @@ class Run:
         setup.around(eager, body)
 
     def _run_hooks(self, node: Node, names: Sequence[str]) -> None:
-        for name in names if node.instance else ():
-            if isinstance(hook := members.attribute(self.ev, node.instance, name), Closure):  # type: ignore[arg-type]
-                self.ev.call(hook, invocation(self.ev, hook).passing([], UNKNOWN))
+        ev, module = self.ev, self.session.module
+        for name in names:
+            if name in _OF_MODULE:
+                hook = ev.loader.export(module, name) if name in module.scope.variables else None
+            else:
+                hook = members.attribute(ev, node.instance, name) if node.instance else None
+            if isinstance(hook, Closure):
+                ev.call(hook, invocation(ev, hook).passing([], UNKNOWN))
 
     def _inherits_heat(self) -> bool:
         """A cold test may call a method that a subclass has made hot."""

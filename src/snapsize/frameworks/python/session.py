@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -46,7 +47,6 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 _SKIPPING = frozenset(("pytest.skip", "pytest.xfail", "pytest.importorskip", "unittest.SkipTest"))
-_COLLECTORS = ("pytest_collect_file", "pytest_pycollect_makeitem", "pytest_pycollect_makemodule")
 _EQUALITY_CHECKS = ("assertEqual", "assertNotEqual", "assertEquals")
 _MAKES_TESTS = frozenset(("globals", "locals", "vars", "exec"))
 
@@ -62,7 +62,7 @@ class PythonSession(Session):
         self.test = self.node = self._top = Node("")
         words = {word for leads in job.leads.values() for word in leads.words}
         self.uses_fixtures = self.ev.thorough or job.path not in job.leads or not words <= self.methods
-        """Whether a test may assert through a fixture, which makes it worth finding what each one requests."""
+        """Whether a test may assert through a fixture, so that what each requests must be found."""
         self._externals: dict[str, object | None] = {}
         self._holders: dict[Scope, Holder] = {}
         self._resolvers: dict[tuple[tuple[Class, ...], frozenset[str]], Resolver] = {}
@@ -80,7 +80,7 @@ class PythonSession(Session):
         self.begin(self._top)
         if not self.ev.thorough:
             self.run_strays(self.module)
-        elif b"getfixture(" in self.module.source.data or any(map(self.has_hook, _COLLECTORS)):
+        elif project.may_collect_others(self):
             self.blind_to_all()
 
     def offered(self) -> tuple[Sequence[str], Sequence[str]]:
@@ -114,6 +114,11 @@ class PythonSession(Session):
         finally:
             self.test = self.node = node
             self.ev.region = region
+
+    @cached_property
+    def familiar_marks(self) -> frozenset[str]:
+        declared = (re.split(r"[:(]", word)[0] for word in self.config.words("markers"))
+        return marks.WITHOUT_IDS.union(declared)
 
     def hooks(self, name: str) -> list[object]:
         if name not in self._hooks:
@@ -232,9 +237,11 @@ class PythonSession(Session):
         return self.node.setup is None or self.is_suspected()
 
     def opens(self, path: str) -> bool:
-        """Only code that knows of tests can skip one or assert, so a thorough run stays out of the rest."""
-        if not self.ev.thorough or path in self.job.leads or "test" in path:
+        """Code under test can neither assert nor skip a test, and no inline literal depends on it."""
+        if path in self.job.leads or "test" in path:
             return True
+        if not self.ev.thorough:
+            return self.uses_fixtures or not self.ev.budget.economises()
         return self.files.shared(
             ("knows of tests", path), lambda files: _knows_of_tests(text_of(files, path))
         )
@@ -270,11 +277,11 @@ class PythonSession(Session):
         return self._externals[name]
 
     def _library_object(self, name: str) -> object | None:
-        last = name.rpartition(".")[2]
+        owner, _, last = name.rpartition(".")
         runner = self.framework.by_module.get(name.partition(".")[0])
         if runner is None or last == name:
             return self.configured_matcher(last, is_method=False)
-        if last in runner.functions:
+        if last in runner.functions and owner.islower():
             return Function(self, last, runner.functions[last])
         return runner.classes(self, last) if runner.classes else None
 

@@ -58,7 +58,7 @@ class Setup:
         return result
 
     def around(self, needs: Sequence[Need], test: Callable[[], None]) -> None:
-        """Run the test inside each fixture's `yield`, so that what follows the `yield` is counted after it."""
+        """Run the test inside each fixture's `yield`, so that a teardown is counted after it."""
         for position, need in enumerate(needs):
             if need.definition is None or need in self._values:
                 continue

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
 
 
-def invocation(ev: Evaluator, function: Closure, *arguments: object, **keywords: object) -> Invocation:
+def invocation(ev: Evaluator, function: Closure, /, *arguments: object, **keywords: object) -> Invocation:
     """A call of the function that no source spells out."""
     code = function.code
     return Invocation(ev, function.scope, code, code.start, list(arguments), keywords, written=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from snapsize import limits
@@ -47,8 +48,7 @@ class Config:
         return [part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])]
 
     def options(self, flag: str) -> list[str]:
-        given = self.arguments
-        return [value for name, value in zip(given, given[1:], strict=False) if name == flag]
+        return [value for name, value in pairwise(self.arguments) if name == flag]
 
     def option(self, flag: str) -> str | None:
         return next(reversed(self.options(flag)), None)

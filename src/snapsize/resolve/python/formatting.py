@@ -13,13 +13,15 @@ from snapsize.syntax.facts import UNDEFINED
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
 
+_MOST_BITS = 1024
 _WIDE = r"\d{4}"
 _PERCENT = r"%(?:\(([^()]*)\))?([-#0 +]*\d*(?:\.\d+)?)(.)"
 _FIELD = r"\{\{|\}\}|\{([^{}!:]*)(?:!(.))?(?::([^{}]*))?\}"
 
 
 def _is_proven(value: object) -> bool:
-    return isinstance(value, SCALARS) and value is not UNDEFINED
+    is_vast = isinstance(value, int) and value.bit_length() > _MOST_BITS
+    return isinstance(value, SCALARS) and value is not UNDEFINED and not is_vast
 
 
 def _hole(value: object) -> Unknown:

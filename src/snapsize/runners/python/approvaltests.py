@@ -127,8 +127,9 @@ def _object(session: PythonSession, name: str) -> Handle | None:
 def _docstring(session: PythonSession) -> object:
     function = session.node.function
     body = function and function.fact.body.fact()
-    if function and isinstance(body, facts.Block) and isinstance(body.statements[0][1].fact(), facts.String):
-        return Lazy(body.statements[0][1], function.scope)
+    for _, first in body.statements[:1] if isinstance(body, facts.Block) else ():
+        if function and isinstance(first.fact(), facts.String):
+            return Lazy(first, function.scope)
     return UNDEFINED
 
 
@@ -155,7 +156,13 @@ def _address(matcher: str, session: PythonSession, call: Invocation, given: obje
         extension = namer.extension
     if not isinstance(namer, Namer):
         return Stored(Named("namer"), Named("namer"))
-    return Stored(text.concat(namer.stem, _APPROVED, extension))
+    stem = text.concat(namer.stem, _APPROVED)
+    path = text.concat(stem, extension)
+    in_tree = paths.within_root(path) if isinstance(path, str) else None
+    if matcher == "verify" and in_tree and session.files.presence(in_tree) == "absent":
+        # A value that is `Verifiable` chooses its own extension.
+        return Stored(text.concat(stem, ".", ANY_NAME), expects_match=True)
+    return Stored(path)
 
 
 def _verify(matcher: str, session: PythonSession, call: Invocation) -> object:
@@ -170,7 +177,7 @@ def _verify(matcher: str, session: PythonSession, call: Invocation) -> object:
 
 
 def _claim(files: Watched, path: str) -> Claim | None:
-    """Other languages have approved files too, so the first part of the name must be a module or a class here."""
+    """Other languages have approved files too, so the name must begin with a module or a class here."""
     folder, owner = paths.folder_of(path), paths.name_of(path).partition(".")[0]
     above = paths.folder_of(folder)
     home = above if folder and _subdirectory(files, above) == paths.name_of(folder) else folder

@@ -89,7 +89,7 @@ class Regression(Fixture):
 
 
 def _claim(files: Watched, path: str) -> Claim | None:
-    """The folder may hold inputs too, so only a name such as a test's is claimed, and only where none are used."""
+    """The folder may hold inputs too. So only a name like a test's is claimed, where no input is read."""
     folder = paths.folder_of(path)
     if not paths.name_of(path).startswith(("test", "Test")) or not files.has(owner := f"{folder}.py"):
         return None
