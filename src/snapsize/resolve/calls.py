@@ -265,8 +265,8 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
         this = heated(closure.this) if _holds_heat(closure.this) else closure.this
         if fact.binds_this:
             ev.bind(scope, "this", this, constant=True)
-            if closure.owner is not None and isinstance(closure.this, Instance):
-                ev.bind(scope, "super", Super(ev, closure.this, closure.owner), constant=True)
+            if closure.owner is not None:
+                ev.bind(scope, "super", members.above(ev, closure), constant=True)
         elif not ev.language.keys_are_members:
             positional = [this, *positional]
         scope.method_of = closure
@@ -292,24 +292,6 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
         scope.heat = scope.heat.spread(names, closure.code)
     for parameter, value in given:
         assign(ev, parameter.target, value, scope, "variable", parameter.default)
-
-
-class Super(Handle):
-    """An object, as the classes above one of its own see it."""
-
-    __slots__ = ("_ev", "_skip", "_this")
-
-    def __init__(self, ev: Evaluator, this: Instance, owner: Class) -> None:
-        self._ev = ev
-        self._this = this
-        self._skip = this.of.lineage.index(owner) + 1 if owner in this.of.lineage else 0
-
-    def member(self, name: str, scope: Scope, at: int) -> object:
-        return members.attribute(self._ev, self._this, name, self._skip) or UNKNOWN
-
-    def call(self, call: Invocation) -> object:
-        constructor = self.member(self._ev.language.constructor, call.scope, call.at)
-        return self._ev.call(constructor, call) if isinstance(constructor, Closure) else UNKNOWN
 
 
 def _holds_heat(this: object) -> bool:

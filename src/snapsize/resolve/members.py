@@ -31,6 +31,7 @@ from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
+    from snapsize.resolve.calls import Invocation
     from snapsize.resolve.evaluator import Evaluator
 
 _DATA = (*SCALARS, Text, OneOf, Items, Entries)
@@ -93,6 +94,34 @@ def attribute(ev: Evaluator, owner: Instance | Class, name: str, skip: int = 0) 
     if isinstance(value, _DATA) and sum(source.member_writes(name) for source in sources) > expected_writes:
         return UNKNOWN
     return Lazy(None, None, value=None) if value is None else value
+
+
+class _Super(Handle):
+    __slots__ = ("_ev", "_skip", "_this")
+
+    def __init__(self, ev: Evaluator, this: Instance | Class, skip: int) -> None:
+        self._ev = ev
+        self._this = this
+        self._skip = skip
+
+    def member(self, name: str, scope: Scope, at: int) -> object:
+        found = attribute(self._ev, self._this, name, self._skip)
+        if found is None:
+            found = self._ev.host.method(self._this, name, scope, at)
+        return UNKNOWN if found is None else found
+
+    def call(self, call: Invocation) -> object:
+        constructor = attribute(self._ev, self._this, self._ev.language.constructor, self._skip)
+        return self._ev.call(constructor, call) if isinstance(constructor, Closure) else UNKNOWN
+
+
+def above(ev: Evaluator, method: Closure) -> object:
+    """`super`: a method's object, as the classes above the method's own see it."""
+    this = method.this
+    if not isinstance(this, (Instance, Class)):
+        return UNKNOWN
+    lineage = (this.of if isinstance(this, Instance) else this).lineage
+    return _Super(ev, this, lineage.index(method.owner) + 1) if method.owner in lineage else UNKNOWN
 
 
 def item(ev: Evaluator, owner: object, key: object, scope: Scope, at: int) -> object:

@@ -82,4 +82,4 @@ class Context(Handle):
 
     def escape(self, call: Invocation) -> None:
         if any(map(callable, self.runner.context.values())):
-            self.session.blind(self.test)
+            self.session.doubts.blind(self.test)

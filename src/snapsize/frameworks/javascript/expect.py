@@ -70,7 +70,7 @@ class Expectation(Handle):
             self.negated |= name == "not"
             return self
         if not name and scope.heat.touches(scope.code):
-            session.computed_matcher(scope, at)
+            session.escapes.computed(scope, at)
         return Tools() if not session.ev.thorough or re.fullmatch(_PLAIN_MATCHER, name) else Handle()
 
 
@@ -91,7 +91,7 @@ class MatcherFunction(Handle):
 
     def call(self, call: Invocation) -> object:
         session = self.session
-        session.called.add((self.module, self.at))
+        session.escapes.called(self.module, self.at)
         runner, matcher = session.matcher(self.name)
         given = call.passing(call.arguments[1:], call.open) if self.takes_received else call
         region = call.ev.region
@@ -116,7 +116,7 @@ class MatcherFunction(Handle):
         return Builtin(at_the_matcher)
 
     def escape(self, call: Invocation) -> None:
-        self.session.escaped(
+        self.session.escapes.escaped(
             self.name,
             call.scope.module,
             max(self.at, call.code.start) if self.module is call.scope.module else call.at,

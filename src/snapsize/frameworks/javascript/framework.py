@@ -136,7 +136,7 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
             job = replace(job, leads=job.leads | {job.path: leads})
             first = JavaScriptSession(files, job, self)
             first.run()
-        if first.hooks_may_assert:
+        if first.schedule.hooks_may_assert:
             job = self._with_every_test(files, job, first.runner())
             first = JavaScriptSession(files, job, self)
             first.run()

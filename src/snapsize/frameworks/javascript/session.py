@@ -1,34 +1,33 @@
-"""Run one JavaScript test file: collect its tests, then run each with its hooks."""
+"""The host of one JavaScript test file: which runner it is, and what the runner's names stand for."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Address, Assertion, Pooled
 from snapsize.frameworks.javascript import project
 from snapsize.frameworks.javascript.context import Context
+from snapsize.frameworks.javascript.doubts import Doubts
+from snapsize.frameworks.javascript.escapes import Escapes
 from snapsize.frameworks.javascript.expect import Expect, MatcherFunction, custom_matcher
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Matcher, Role
-from snapsize.frameworks.javascript.suites import CONTEXT, AnyTitles, Block, Registrar, Tools
+from snapsize.frameworks.javascript.schedule import Schedule
+from snapsize.frameworks.javascript.suites import AnyTitles, Block, Registrar, Tools
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.session import Session
 from snapsize.pools import exports
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
-from snapsize.resolve.modules import NO_LEADS, Module
-from snapsize.resolve.pattern import Pattern
-from snapsize.resolve.scope import Frame, Region, Scope
+from snapsize.resolve.modules import Module
+from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, is_hot
-from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.framework import JavaScriptFramework
     from snapsize.store import Watched
 
-_MOST_BLIND_CALLS = 5
 _GLOBAL_OBJECTS = ("globalThis", "global", "window", "self")
 
 
@@ -45,32 +44,23 @@ class JavaScriptSession(Session):
         self.packages = framework.packages
         self.methods = framework.methods
         self.test = self.block = Block(None, "", None)
-        self.called: set[tuple[Module, int]] = set()
-        self.hooks_may_assert: set[Block] = set()
-        """Hot hooks, less those that were seen to run without asserting."""
+        self.schedule = Schedule(self)
+        self.doubts = Doubts(self)
+        self.escapes = Escapes(self)
         self.other_ambients: list[JavaScriptRunner] = []
         """More runners that run this file through their globals, each with a pool of its own."""
         self._ambient = ambient
         self._imported: JavaScriptRunner | None = None
         self._evidence: dict[str, str] = {}
         self._pools: dict[str, object] = {}
-        self._queue: list[Block] = []
-        self._collecting = True
-        self._focus = False
-        self._blind_calls: dict[Block, int] = {}
-        self._read: list[MatcherFunction] = []
         self._matchers: dict[str, object] = {}
 
     def run(self) -> None:
         module = self.load()
-        self._run_queue()
+        self.schedule.run_queue()
         if not self.ev.thorough:
             self.run_strays(module)
-        for function in self._read:
-            if (function.module, function.at) not in self.called and function.module is module:
-                self.escaped(function.name, module, function.at)
-        if not self.ev.thorough:
-            self._report_unreached(module)
+        self.escapes.finish(module)
         if self.job.audit is not None:
             for runner in {self.runner(), *filter(None, [self._ambient])}:
                 if project.may_set_up(self.files, runner, self.job.path, self.job.audit.registering):
@@ -95,19 +85,6 @@ class JavaScriptSession(Session):
         )
         whole = EVERY_NAME in exported and bool(module.scope.heat.hot_imports)
         return (exported, published) if self.assertions or self.problems or passes_on or whole else ((), ())
-
-    def _report_unreached(self, module: Module) -> None:
-        """The last net: a call of a matcher in a construct that the evaluator does not enter."""
-        source = module.source
-        for word in self.methods & set(self.job.leads.get(module.path, NO_LEADS).words):
-            for at in source.occurrences(word):
-                called = source.data[at - 1] == ord(".") and source.data.startswith(b"(", at + len(word))
-                if (
-                    called
-                    and (module, at) not in self.ev.methods_read
-                    and source.use_at(at, len(word)) == "code"
-                ):
-                    self.report(module, at, f"the way to this `{word}` cannot be followed", word)
 
     # Which runner it is.
 
@@ -221,7 +198,7 @@ class JavaScriptSession(Session):
         before = scope.module.source.data[max(at - 80, 0) : at].rstrip(b"['\"`.?! \t\n")
         function.negated = before.endswith(b".not")
         if before.endswith(b")"):
-            self._read.append(function)
+            self.escapes.read(name, scope.module, at)
         return function
 
     def _allow_for_counting(self, matcher: object) -> None:
@@ -238,14 +215,19 @@ class JavaScriptSession(Session):
 
     def unfollowed(self, call: Invocation, inert: bool, run_callbacks: Callable[[], None]) -> None:
         if not inert:
-            self.blind()
+            self.doubts.blind()
         if self._adopt(call):
             return
-        if inert or not self._collecting:
+        if inert or not self.schedule.collecting:
             run_callbacks()
         else:
             # The callee may be a `test` or a `describe` of some other library's.
-            self._within(Block(self.block, AnyTitles(), self.block.runner, self.ev.region), run_callbacks)
+            self.schedule.within(
+                Block(self.block, AnyTitles(), self.block.runner, self.ev.region), run_callbacks
+            )
+
+    def is_curious(self, call: Invocation) -> bool:
+        return self.doubts.is_worth_following(call)
 
     def _adopt(self, call: Invocation) -> bool:
         """Register a test through a `test` that some other package provides, if a runner can be told."""
@@ -272,16 +254,9 @@ class JavaScriptSession(Session):
     def load_publisher(self, name: str) -> None:
         if name in self.published or not self.job.published.get(name):
             return
-        closest = self.job.published[name][0]
-        saved = self.test, self.block, self._queue, self._collecting, self.ev.region
-        self.test = self.block = Block(None, "", None)
-        self._queue, self._collecting, self.ev.region = [], True, None
-        try:
-            before = set(self.published)
-            self.ev.loader.load(closest)
-            self.borrowed |= set(self.published) - before
-        finally:
-            self.test, self.block, self._queue, self._collecting, self.ev.region = saved
+        before = set(self.published)
+        self.schedule.aside(lambda: self.ev.loader.load(self.job.published[name][0]))
+        self.borrowed |= set(self.published) - before
 
     # What the API's handles report.
 
@@ -297,154 +272,24 @@ class JavaScriptSession(Session):
         if isinstance(value, (Closure, MatcherFunction, Builtin)):
             self._matchers[name] = self.published[name] = function
 
-    def escaped(self, name: str, module: Module, at: int) -> None:
-        self.called.add((module, at))
-        self.report(
-            module, at, f"`{name}` is used as a value, and where it is called cannot be followed", name
-        )
-        self.blind_spots.append(UNKNOWN)
-
-    def computed_matcher(self, scope: Scope, at: int) -> None:
-        """`expect(value)[name]`, where the name is unknown and the file holds a matcher's name as a string."""
-        source = scope.module.source
-        for word in sorted(self.methods):
-            if any(
-                source.is_string_at(position)
-                for position in source.occurrences(word)
-                if position in scope.module.scope.heat.positions
-            ):
-                self.escaped(word, scope.module, at)
-                return
-
-    def blind(self, block: Block | None = None) -> None:
-        """Code that cannot be followed may assert in the current test, or register tests in the current suite."""
-        if self.ev.thorough:
-            block = block or self.block
-            self.blind_spots.append(self._keys_of(block))
-            self._blind_calls[block] = self._blind_calls.get(block, 0) + 1
-
-    def is_curious(self, call: Invocation) -> bool:
-        blind_calls = self._blind_calls.get(self.block, 0)
-        if self._collecting:
-            # Even where nothing more can be proven unread, a helper may skip or focus tests.
-            return blind_calls < _MOST_BLIND_CALLS
-        if any(isinstance(self.ev.force(each), Context) for each in call.arguments):
-            return True
-        return not blind_calls and self._may_read_what_is_asked(self.block)
-
-    def _keys_of(self, block: Block) -> object:
+    def keys_of(self, block: Block) -> object:
+        """A pattern for every key that a test or a suite may read."""
         runner = block.runner or self.runner()
         return text.concat(runner.name_of(block), UNKNOWN) if runner.name_of else UNKNOWN
 
     def default_pool_entry(self) -> Address:
-        return Pooled(self.pool(self.runner()), self._keys_of(self.block), exports.read)
+        return Pooled(self.pool(self.runner()), self.keys_of(self.block), exports.read)
 
-    def skip_current(self) -> None:
-        self.block.skipped = True
-
-    def add_hook(self, name: str, hook: Block) -> None:
-        asserts = isinstance(hook.body, Closure) and hook.body.hot
-        if asserts:
-            self.hooks_may_assert.add(hook)
-        self.registers |= asserts
-        if asserts or self.ev.thorough:
-            self.block.hooks.append((name, hook))
-
-    def add(self, block: Block, is_suite: bool) -> None:
-        self.registers = True
-        self._focus |= block.focused
-        self._imported = self._imported or block.runner
-        if is_suite:
-            self._within(block, lambda: self._call_body(block, block))
-            if block.skipped and block.body is UNDEFINED:
-                self.blind()
-        elif self._collecting:
-            self._queue.append(block)
-        else:
-            self._run_test(block)
-
-    # Running.
-
-    def _within(self, block: Block, run: Callable[[], None]) -> None:
-        outer = self.block
+    def enter(self, block: Block) -> None:
         self.test = self.block = block
-        try:
-            run()
-        finally:
-            self.test = self.block = outer
 
-    def _call_body(self, block: Block, test: Block) -> None:
-        if block.call is None or block.runner is None or block.body is UNDEFINED:
-            return
-        outer, self.ev.calls = self.ev.calls, block.calls.copy()
-        try:
-            context = Context(self, block.runner, test).given_to(block)
-            block.call.back(
-                block.body, *[context if each is CONTEXT else each for each in block.arguments or [CONTEXT]]
-            )
-        finally:
-            self.ev.calls = outer
-
-    def _run_queue(self) -> None:
-        queue, self._queue, self._collecting = self._queue, [], False
-        self.ev.frame = Frame()
-        for test in queue:
-            self.ev.region = test.region
-            test.skipped = any(each.skipped for each in test.lineage()) or (self._focus and not test.focused)
-            if self._is_wanted(test):
-                self._run_test(test)
-        self._collecting = True
-
-    def _is_wanted(self, test: Block) -> bool:
-        audit = self.job.audit
-        if audit is None:
-            return True
-        # A subtest's label begins with its parent's.
-        following = audit.sites_in[bisect_left(audit.sites_in, test.label) :][:1]
-        return any(label.startswith(test.label) for label in following) or self._may_read_what_is_asked(test)
-
-    def _may_read_what_is_asked(self, test: Block) -> bool:
-        audit = self.job.audit
-        if audit is None or audit.files:
-            return True
-        pattern = Pattern(self._keys_of(test))
-        return any(map(pattern.matches, pattern.candidates(audit.keys)))
-
-    def _run_test(self, test: Block) -> None:
-        ev, outer = self.ev, self.ev.region
-        if test.skipped:
-            test.region = ev.region = Region(outer)
-        hooks = [hook for block in test.lineage() for hook in block.hooks]
-
-        def run() -> None:
-            if test.skipped:
-                self.blind()
-            for name, hook in hooks:
-                if not name.startswith("after"):
-                    self._run_hook(name, hook, test)
-            self._call_body(test, test)
-            for name, hook in reversed(hooks):
-                if name.startswith("after"):
-                    self._run_hook(name, hook, test)
-
-        try:
-            self._within(test, run)
-        finally:
-            ev.region = outer
-
-    def _run_hook(self, name: str, hook: Block, test: Block) -> None:
-        """A hook that runs once has its assertions filed under whichever test is current, if any."""
-        outer = self.ev.region
-        self.ev.region = outer if name.endswith("Each") else Region(outer)
-        before = len(self.assertions)
-        self._call_body(hook, test)
-        if len(self.assertions) == before:
-            self.hooks_may_assert.discard(hook)
-        self.ev.region = outer
+    def note_registration(self, block: Block) -> None:
+        self.registers = True
+        self._imported = self._imported or block.runner
 
     def unknown_test(self) -> Block:
-        self.block = Block(Block(None, "", None), AnyTitles(), self._imported)
+        self.enter(Block(Block(None, "", None), AnyTitles(), self._imported))
         return self.block
 
     def after_stray(self) -> None:
-        self._run_queue()
+        self.schedule.run_queue()

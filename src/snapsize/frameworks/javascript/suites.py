@@ -158,12 +158,12 @@ class Registrar(Handle):
         return self._with("skip" if name in _SKIPS or not name else name)
 
     def escape(self, call: Invocation) -> None:
-        self.session.blind()
+        self.session.doubts.blind()
 
     def call(self, call: Invocation) -> object:
         title, body, extra, options = (self.runner.declaration or _arguments)(call)
         if self.role == "hook":
-            self.session.add_hook(
+            self.session.schedule.add_hook(
                 self.hook, self._block(call, UNKNOWN, body, [CONTEXT] * self.runner.contexts, False)
             )
             return UNKNOWN
@@ -173,7 +173,7 @@ class Registrar(Handle):
         )
         if skipped and not isinstance(title, (str, Text)) and (body is UNDEFINED or title is UNDEFINED):
             # `test.skip(condition)` skips what it stands in.
-            self.session.skip_current()
+            self.session.block.skipped = True
             return UNKNOWN
         return self._register(call, (title, body, extra, options), skipped)
 
@@ -196,7 +196,7 @@ class Registrar(Handle):
             block = self._block(call, title, body, arguments, skipped)
             block.focused |= focused
             block.options = dict(options.entries) if isinstance(options, Entries) else {}
-            self.session.add(block, self.role == "suite")
+            self.session.schedule.add(block, self.role == "suite")
 
         def add_row(item: object, position: object) -> None:
             assert table is not None

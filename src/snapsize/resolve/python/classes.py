@@ -55,32 +55,11 @@ def as_method(ev: Evaluator, function: Closure, owner: Instance | Class) -> obje
     return function.bound_to(owner)
 
 
-class Super(Handle):
-    __slots__ = ("_ev", "_skip", "_this")
-
-    def __init__(self, ev: Evaluator, this: Instance | Class, skip: int) -> None:
-        self._ev = ev
-        self._this = this
-        self._skip = skip
-
-    def member(self, name: str, scope: Scope, at: int) -> object:
-        found = members.attribute(self._ev, self._this, name, self._skip)
-        if found is None:
-            found = self._ev.host.method(self._this, name, scope, at)
-        return UNKNOWN if found is None else found
-
-
 def super_call(call: Invocation) -> object:
     scope: Scope | None = call.scope
     while scope is not None and scope.method_of is None:
         scope = scope.parent
-    method = scope and scope.method_of
-    if not method or not isinstance(method.this, (Instance, Class)):
-        return UNKNOWN
-    lineage = (method.this.of if isinstance(method.this, Instance) else method.this).lineage
-    return (
-        Super(call.ev, method.this, lineage.index(method.owner) + 1) if method.owner in lineage else UNKNOWN
-    )
+    return members.above(call.ev, scope.method_of) if scope and scope.method_of else UNKNOWN
 
 
 def is_data(value: object) -> bool:

@@ -221,7 +221,7 @@ RUNNER = JavaScriptRunner(
         "@playwright/test.mergeExpects": lambda session, call: Expect(session),
     },
     # A test that asks for a recording's path may read the file by itself.
-    context={"snapshotPath": lambda use: use.session.blind()},
+    context={"snapshotPath": lambda use: use.session.doubts.blind()},
     contexts=2,
     untitled="",
     packages=("playwright", "@playwright/test"),
