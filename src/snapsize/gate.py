@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from snapsize import tomlfile
-from snapsize.accept.judge import judge
 from snapsize.accept.triage import TRIAGE_FILE, Review, Triage
 from snapsize.errors import CannotMeasure
 from snapsize.model.finding import Finding, Report
@@ -14,6 +13,7 @@ from snapsize.model.inventory import Inventory
 from snapsize.project import Scope, locate
 from snapsize.settings import Settings
 from snapsize.store import Store
+from snapsize.tree.observed import Observed
 from snapsize.tree.working import WorkingTree
 
 
@@ -29,6 +29,8 @@ class Request(Struct, frozen=True):
     jobs: int | None = None
     explain: frozenset[str] = frozenset()
     """Files, from the project root, whose sites get their `steps` filled."""
+    observed: Observed | None = None
+    """What was looked at before this run. It serves one run only."""
 
 
 class Run(Struct, frozen=True):
@@ -44,7 +46,10 @@ def run(request: Request, progress: Callable[[int, int], None] | None = None) ->
     project = locate(request.paths, os.path.abspath(request.cwd), request.config)
     root, scope = project.root, project.scope
     settings = project.settings.with_options(request.max_lines, request.max_bytes)
-    with Store(root, enabled=request.cache, jobs=request.jobs, progress=progress) as store:
+    store = Store(
+        root, enabled=request.cache, jobs=request.jobs, progress=progress, observed=request.observed
+    )
+    with store:
         triage_path = os.path.join(root, TRIAGE_FILE)
         for path in (*project.consulted, triage_path):
             store.depends_on(path)
@@ -52,6 +57,9 @@ def run(request: Request, progress: Callable[[int, int], None] | None = None) ->
         triage = Triage(triage_path, data) if data else None
         tree = store.working_tree()
         base = None if request.base is None else _merge_base(tree, request.base)
+        # The analysis takes about as long to import as git takes to list the files.
+        from snapsize.accept.judge import judge
+
         judged = judge(tree, settings, store, triage, request.explain)
         inventory, findings = judged.inventory, judged.findings
         _require_something_read(inventory, findings, scope, request.paths or (root,))

@@ -40,7 +40,7 @@ def _answer(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    outcome = cli.run(arguments)
+    outcome = cli.run(arguments, replay.observed)
     answer = (outcome.status, _encode(outcome.stdout), _encode(outcome.stderr))
     status = _write(answer)
     if outcome.store is not None and (evidence := outcome.store.evidence(LOADED_NS)):

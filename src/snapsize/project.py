@@ -12,6 +12,7 @@ from snapsize.model.inventory import Inventory
 from snapsize.model.recording import Recording, Site
 from snapsize.settings import Settings
 from snapsize.tree.git import top_level
+from snapsize.tree.names import Names
 
 
 class Scope:
@@ -84,10 +85,13 @@ def locate(paths: Sequence[str], cwd: str, config: str | None) -> Project:
         chosen = settings.load(config)
     else:
         chosen = settings.from_table(found[1], found[0]) if found else Settings()
-    scope = Scope(
-        ["" if path == root else os.path.relpath(path, root).replace(os.sep, "/") for path in targets]
-    )
+    scope = Scope([_listed_name(path, root) for path in targets])
     return Project(root, chosen, scope, consulted)
+
+
+def _listed_name(path: str, root: str) -> str:
+    relative = "" if path == root else os.path.relpath(path, root).replace(os.sep, "/")
+    return Names({}).text(os.fsencode(relative))
 
 
 def _resolved(path: str, cwd: str) -> str:

@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,14 @@ def test_the_status_follows_the_findings_for_scan_alone(tmp_path):
     assert run(tmp_path, "scan", "--max-lines", "60").status == 0
     assert run(tmp_path, "scan", "--max-lines", "60", "--max-bytes", "100").status == 1
     assert run(tmp_path, "list").status == 0
+
+
+def test_a_path_whose_name_is_not_utf8(tmp_path):
+    name = os.fsdecode(b"caf\xe9.test.js")
+    inline = f"test('a', () => expect(a).toMatchInlineSnapshot(`\n{rows(60)}`));"
+    outcome = run(write(cart(tmp_path), {name: inline}), "scan", name)
+    assert outcome.stdout.startswith("caf\\xe9.test.js:1:")
+    assert "Failed: 1 error," in outcome.stdout
 
 
 def test_a_findings_recording_is_the_one_that_list_gives(tmp_path):
@@ -50,11 +59,12 @@ def test_output_writes_the_format_and_prints_text(tmp_path, name, monkeypatch):
         (["scan", "--no-cache"], False),
         (["list", "--no-cache"], False),
         (["scan", "--output", "../out"], False),
-        (["scan", "--format", "github"], False),
+        (["scan", "--format", "github"], True),
         (["triage", "--prune"], False),
     ],
 )
-def test_only_an_outcome_without_side_effects_may_be_replayed(tmp_path, arguments, replayable):
+def test_only_an_outcome_without_side_effects_may_be_replayed(tmp_path, monkeypatch, arguments, replayable):
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
     outcome = run(cart(tmp_path / "project"), *arguments)
     assert outcome.status != 2
     assert (outcome.store is not None) == replayable
@@ -64,9 +74,9 @@ def test_github_appends_to_the_step_summary(tmp_path, monkeypatch):
     summary = write(tmp_path, {"summary.md": "Earlier.\n"}) / "summary.md"
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
     commit(write(cart(tmp_path / "repository/web"), {"snapsize.toml": ""}).parent)
-    ((_, properties, _),) = workflow_commands(
-        run(tmp_path / "repository/web", "scan", "--format=github").stdout
-    )
+    outcome = run(tmp_path / "repository/web", "scan", "--format=github")
+    assert outcome.store is None
+    ((_, properties, _),) = workflow_commands(outcome.stdout)
     assert properties["file"] == f"web/{TEST}"
     assert summary.read_text().startswith("Earlier.\n## snapsize")
     assert markdown_tables(summary.read_text())["Findings (1)"][0][1] == f"web/{TEST}:8"

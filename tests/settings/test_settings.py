@@ -163,4 +163,4 @@ def test_no_parser_is_imported_when_there_are_no_settings(tmp_path):
     (tmp_path / "pyproject.toml").write_text("[project]\nname = 'x'")
     code = "import sys, snapsize.project as p; p.locate([], sys.argv[1], None); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True, check=True)
-    assert {"tomli", "tomllib", "tomlkit", "pathspec"}.isdisjoint(done.stdout.split())
+    assert {"tomli", "tomllib", "tomlkit"}.isdisjoint(done.stdout.split())

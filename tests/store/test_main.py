@@ -8,17 +8,17 @@ import pytest
 from trees import repository, settle, write
 
 import snapsize
-from snapsize.store import replay
+from snapsize.store import folder
 
 # Stands in for the command line, which a replay must not even import.
 COMMAND = """
 import sys
 from types import SimpleNamespace
 
-def run(arguments):
+def run(arguments, observed):
     from snapsize.store import Store, code
     code.LOADED_NS = 2**63
-    with Store(".") as store:
+    with Store(".", observed=observed) as store:
         text = store.working_tree().read("a", 99).decode()
     exec(arguments[0])
     return SimpleNamespace(status=1, stdout=text, stderr="", store=store)
@@ -91,7 +91,7 @@ def test_a_replay_is_keyed_by_every_variable_that_the_code_reads():
     sources = "".join(path.read_text() for path in Path(snapsize.__file__).parent.rglob("*.py"))
     names = set(re.findall(r'(?:environ\.get\(|environ\[|getenv\()"(\w+)"', sources))
     assert "NO_COLOR" in names
-    assert [name for name in names if not name.startswith(replay._VARIABLES)] == []
+    assert [name for name in names if not name.startswith(folder._VARIABLES)] == []
 
 
 def test_a_real_scan_gives_the_same_bytes_cold_warm_and_replayed(tmp_path):

@@ -1,13 +1,14 @@
 import os
 import time
+from pathlib import Path
 
 import pytest
-from trees import commit, content, git, repository, settle, write
+from trees import commit, content, contents, git, repository, settle, write
 
 from snapsize.store import Store, code
 from snapsize.store.replay import Replay
-from snapsize.tree import observed
-from snapsize.tree.revision import merge_base
+from snapsize.tree import census, observed
+from snapsize.tree.revision import RevisionTree, merge_base
 
 ANSWER = (1, b"out", b"err")
 FILES = {
@@ -48,7 +49,7 @@ def record(root, base=None, during=lambda: None):
             content(tree, path)
         tree.state()
         if base:
-            merge_base(tree, base)
+            RevisionTree(tree, merge_base(tree, base)).renames()
         during()
     if evidence := store.evidence(started):
         Replay(["scan"]).keep(evidence, ANSWER)
@@ -119,6 +120,78 @@ def test_a_root_below_the_top_of_a_linked_worktree(tmp_path):
         assert record(root) == ANSWER
         change()
         assert Replay(["scan"]).recall() is None
+
+
+def test_a_dirty_tree_is_replayed_until_it_may_be_clean(tmp_path):
+    root = write(repository(tmp_path / "root", FILES), {"src/notes.txt": "changed"})
+    record(root)
+    assert record(root) == ANSWER
+    write(root, {"src/deep/b.js": "changed too"})
+    assert Replay(["scan"]).recall() == ANSWER
+    write(root, {"src/notes.txt": FILES["src/notes.txt"]})
+    assert Replay(["scan"]).recall() is None
+
+
+@pytest.mark.parametrize(("base", "dirt"), [(None, {}), ("HEAD", {"untracked": ""})])
+def test_an_unread_file_counts_when_git_compared_it(tmp_path, base, dirt):
+    root = write(repository(tmp_path / "root", FILES), dirt)
+    record(root)
+    assert record(root, base=base) == ANSWER
+    write(root, {"src/notes.txt": "changed"})
+    assert Replay(["scan"]).recall() is None
+
+
+def listed(root, **options):
+    with Store(str(root), **options) as store:
+        tree = store.working_tree()
+        return contents(tree), tree.listing.links, tree.unseen(), tree.state()
+
+
+def replace_with_link(root):
+    (root / "src/a.js").unlink()
+    (root / "src/a.js").symlink_to("../../home/settings.toml")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *ANY_TREE,
+        *GIT_ONLY,
+        replace_with_link,
+        lambda root: write(root, {".git/info/exclude": "loose.js"}),
+        lambda root: write(root, {"../home/.config/git/ignore": "loose.js"}),
+    ],
+)
+def test_a_remembered_list_of_files_gives_way_to_any_change(tmp_path, change):
+    root = repository(tmp_path / "root", FILES)
+    commit(root)
+    record(write(furnish(root), {"loose.js": ""}))
+    change(root)
+    assert listed(root) == listed(root, enabled=False)
+
+
+def test_git_does_not_list_the_files_again_after_an_edit_in_place(tmp_path, monkeypatch):
+    root = repository(tmp_path / "root", FILES | {os.fsdecode(b"caf\xe9.js"): "latin"})
+    git(root, "config", "http.extraheader", "secret")
+    record(root)
+    write(root, {"src/a.js": "changed"})
+    expected = listed(root, enabled=False)
+    monkeypatch.delattr(census, "GitLister")
+    assert listed(root) == expected
+    assert expected[3].dirty
+    cached = b"".join(path.read_bytes() for path in Path(os.environ["XDG_CACHE_HOME"]).glob("snapsize/*"))
+    assert b"notes.txt" in cached
+    assert b"secret" not in cached
+
+
+def test_a_run_that_follows_a_miss_sees_the_change(tmp_path):
+    root = repository(tmp_path / "root", FILES)
+    record(root)
+    listed(root)
+    write(root, {"src/deep/b.js": "changed"})
+    replay = Replay(["scan"])
+    assert replay.recall() is None
+    assert listed(root, observed=replay.observed) == listed(root, enabled=False)
 
 
 def test_changes_that_cannot_matter_keep_the_replay(tmp_path):

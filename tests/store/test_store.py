@@ -16,8 +16,12 @@ from snapsize.tree.revision import RevisionTree
 
 
 @pytest.fixture(autouse=True)
-def _steady_code(monkeypatch):
-    monkeypatch.setattr(tables, "code_stamp", lambda: b"code")
+def package(monkeypatch, tmp_path_factory):
+    package = write(tmp_path_factory.mktemp("package"), {"main.py": ""})
+    monkeypatch.setattr(code, "_PACKAGE", str(package))
+    monkeypatch.setattr(code, "_LIBRARIES", str(package))
+    monkeypatch.setattr(code, "LOADED_NS", 2**63)
+    return package
 
 
 def read(files, path):
@@ -234,19 +238,24 @@ def test_two_scans_at_once(tmp_path):
     assert run(tmp_path, through_groups)[0] == ["b'2'"]
 
 
-def test_other_code_sees_no_result(tmp_path, monkeypatch):
+def test_other_code_sees_no_result(tmp_path, package):
     run(write(tmp_path, {"a": "1"}))
-    monkeypatch.setattr(tables, "code_stamp", lambda: b"edited")
+    write(package, {"main.py": "edited"})
     assert run(tmp_path)[1] == ["a"]
+
+
+def test_nothing_is_kept_from_a_run_whose_code_was_edited(tmp_path, package):
+    run(write(tmp_path, {"a": "1"}), lambda *_: write(package, {"main.py": "edited"}))
+    assert cache_files() == []
 
 
 def test_the_code_stamp_follows_content(tmp_path, monkeypatch):
     monkeypatch.setattr(code, "_PACKAGE", str(tmp_path))
     monkeypatch.setattr(code, "LOADED_NS", 2**63)
-    stamps = [write(tmp_path, {"sub/__init__.py": text}) and code.code_stamp() for text in "aba"]
+    stamps = [write(tmp_path, {"sub/__init__.py": text}) and code.Code().stamp for text in "aba"]
     assert stamps[0] == stamps[2] != stamps[1]
     monkeypatch.setattr(code, "LOADED_NS", 0)
-    assert code.code_stamp() not in stamps
+    assert code.Code().stamp not in stamps
 
 
 def test_the_cache_is_bounded(tmp_path, monkeypatch):
@@ -301,6 +310,18 @@ class TestWorkers:
         assert results == self.expected
         assert len(computed) < len(self.tasks)
         assert run(root, through_groups, self.tasks, base=base) == (list(self.expected), [])
+
+    def test_a_search_is_shared_and_remembered(self, root, monkeypatch, opened):
+        monkeypatch.setattr(workers, "WEIGHT_PER_WORKER", 1)
+        files = {f"many/{number:03}": f"word{number % 7}" for number in range(300)}
+        write(root, files)
+        settle()
+        for word in ("word3", "d5"):
+            expected = {word.encode(): [path for path, text in files.items() if word in text]}
+            assert search(root, list(expected), jobs=3) == expected
+            opened.clear()
+            assert search(root, list(expected), jobs=1) == expected
+            assert opened == []
 
     def test_the_work_of_a_killed_fork_is_redone(self, root):
         def compute(files, task, forked):

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from snapsize.cli.arguments import EarlyExit, parse
 from snapsize.cli.outcome import Outcome, refusal
 from snapsize.errors import CannotMeasure
+from snapsize.tree.observed import Observed
 
 __all__ = ["Outcome", "run"]
 
 
-def run(argv: Sequence[str]) -> Outcome:
+def run(argv: Sequence[str], observed: Observed | None = None) -> Outcome:
     try:
         command, options = parse(argv)
+        options.observed = observed
         return command(options)
     except EarlyExit as early:
         return early.outcome

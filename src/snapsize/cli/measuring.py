@@ -50,7 +50,9 @@ def measure(
         cache=options.cache,
         jobs=options.jobs,
         explain=explain,
+        observed=options.observed,
     )
+    options.observed = None
     if not sys.stderr.isatty():
         return gate.run(request)
     with ProgressBar() as bar:

@@ -58,9 +58,10 @@ def _deliver(measured: Run, options: Namespace) -> Outcome:
     to_file = options.output is not None
     if to_file:
         _write(options.output, "wb", render(options.format, PLAIN))
-    if options.format == "github" and (step_summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+    step_summary = os.environ.get("GITHUB_STEP_SUMMARY") if options.format == "github" else None
+    if step_summary:
         _append_step_summary(report, step_summary)
-    repeatable = not to_file and options.format != "github"
+    repeatable = not to_file and not step_summary
     return Outcome(
         FAILED if report.fails else PASSED,
         render("text" if to_file else options.format, stdout_paint()),

@@ -11,7 +11,11 @@ FILE_BYTES = 64 * 1024 * 1024
 FOLDER_BYTES = 512 * 1024 * 1024
 FOLDER_FILES = 256
 _CHECKSUM_BYTES = 16
-_SUFFIXES = (".results", ".replay", ".partial")
+_VARIABLES = (
+    *("GIT", "XDG_", "HOME", "PATH", "SUDO_UID", "PYTHON", "SNAPSIZE_", "CI", "LANG", "LC_"),
+    *("TERM", "COLORTERM", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "TTY_", "COLUMNS"),
+)
+_SUFFIXES = (".results", ".census", ".replay", ".partial")
 
 
 def location(key: bytes, suffix: str) -> str:
@@ -19,6 +23,13 @@ def location(key: bytes, suffix: str) -> str:
     if not os.path.isabs(base):
         base = os.path.expanduser("~/.cache")
     return os.path.join(base, "snapsize", xxh3_128_hexdigest(key) + suffix)
+
+
+def surroundings() -> bytes:
+    """The user and the variables that git or the output may depend on, as part of a stamp."""
+    variables = sorted((name, os.environ[name]) for name in os.environ if name.startswith(_VARIABLES))
+    user = (os.geteuid(), os.getgroups()) if hasattr(os, "geteuid") else None
+    return ascii((variables, user)).encode()
 
 
 def load(path: str, stamp: bytes) -> memoryview | None:

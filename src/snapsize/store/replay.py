@@ -13,10 +13,6 @@ from snapsize.tree.observed import Observed, signature
 Answer = tuple[int, bytes, bytes]
 """Exit status, standard output and standard error."""
 
-_VARIABLES = (
-    *("GIT", "XDG_", "HOME", "PATH", "SUDO_UID", "PYTHON", "SNAPSIZE_", "CI", "LANG", "LC_"),
-    *("TERM", "COLORTERM", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "TTY_", "COLUMNS"),
-)
 _FIRST_SUSPECTS = 64
 _PLAIN_FORMAT = 2
 """Later versions of marshal spend time on finding shared objects."""
@@ -26,31 +22,25 @@ class Replay:
     def __init__(self, arguments: list[str]) -> None:
         command = (arguments, os.getcwd(), __file__, sys.executable, _terminal_width(1), _terminal_width(2))
         self._path = folder.location(ascii(command).encode(), ".replay")
-        variables = sorted(item for item in os.environ.items() if item[0].startswith(_VARIABLES))
-        user = (os.geteuid(), os.getgroups()) if hasattr(os, "geteuid") else None
-        self._stamp = ascii(
-            (command, variables, user, sys.version, signature(os.fsencode(__file__)))
-        ).encode()
+        code = (sys.version, signature(os.fsencode(__file__)))
+        self._stamp = ascii((command, code)).encode() + folder.surroundings()
+        self.observed = Observed()
+        """For the run that follows a miss, which need not look again at what was found unchanged."""
 
     def recall(self) -> Answer | None:
         content = folder.load(self._path, self._stamp)
         if content is None:
             return None
         parts, (status, stdout, stderr) = marshal.loads(content)
-        for part in parts:
-            paths, signatures = marshal.loads(part)
-            for path, expected in zip(paths, signatures, strict=True):
-                if signature(path) != expected:
-                    return None
-        return status, stdout, stderr
+        same = all(self.observed.finds(marshal.loads(part)) for part in parts)
+        return (status, stdout, stderr) if same else None
 
     def keep(self, observed: Observed, answer: Answer) -> None:
-        paths, signatures = list(observed.signatures), list(observed.signatures.values())
+        signatures = observed.signatures
         # What changed last is likely to change next, and looking there first makes a miss cheap.
-        changed = [stamp[3] for stamp in signatures]
-        latest = sorted(range(len(paths)), key=changed.__getitem__)[-_FIRST_SUSPECTS:]
-        suspects = ([paths[number] for number in latest], [signatures[number] for number in latest])
-        parts = [marshal.dumps(part, _PLAIN_FORMAT) for part in (suspects, (paths, signatures))]
+        lately = min(sorted([stamp[3] for stamp in signatures.values()])[-_FIRST_SUSPECTS:])
+        suspects = {path: stamp for path, stamp in signatures.items() if stamp[3] > lately}
+        parts = [marshal.dumps(part, _PLAIN_FORMAT) for part in (suspects, signatures)]
         folder.save(self._path, self._stamp, marshal.dumps((parts, answer)))
 
 

@@ -1,7 +1,7 @@
 """Which files contain a byte string, remembered by content."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Raw, msgpack
 from xxhash import xxh3_64, xxh3_64_intdigest
@@ -13,12 +13,39 @@ from snapsize.tree.protocol import Tree
 
 _ANCHOR_BYTES = 5
 _NOTHING = 0
+_FILES_PER_TASK = 64
+_BYTES_PER_WEIGHT = 100
+"""Searching is about this much quicker than the analysis by which work is weighed."""
+
+_Families = list[tuple[bytes, list[bytes]]]
+_Found = tuple[int, list[bytes]] | str
+"""The digest of what was read and the words in it, or the reason why nothing was."""
+Compute = Callable[[Callable[[int], list[_Found]], type[list[_Found]], list[int]], list[list[_Found]]]
+
+
+class _Files:
+    """Paths by content. A scan searches the same ones many times over."""
+
+    def __init__(self, paths: Sequence[str], digests: list[int]) -> None:
+        self.paths = paths
+        self.last = dict(zip(digests, range(len(digests)), strict=True))
+        self._earlier: dict[int, list[int]] = {}
+        if len(self.last) < len(digests):
+            for place in set(range(len(digests))).difference(self.last.values()):
+                self._earlier.setdefault(digests[place], []).append(place)
+
+    def having(self, digests: set[int]) -> list[str]:
+        places = [self.last[digest] for digest in digests if digest in self.last]
+        places += [place for digest in self._earlier.keys() & digests for place in self._earlier[digest]]
+        return [self.paths[place] for place in sorted(places)]
 
 
 class Search:
     """For each word: the corpus (a set of digests) that it was looked for in, and the digests that had it."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, compute: Compute) -> None:
+        self._compute = compute
+        self._files: dict[tuple[Tree, tuple[str, ...]], _Files] = {}
         self._words = tables.table("words", dict[bytes, tuple[int, list[int]]])
         self._corpora = tables.table("corpora", dict[int, Raw])
         self._decoded: dict[int, set[int]] = {_NOTHING: set()}
@@ -26,8 +53,6 @@ class Search:
         """Files that had a digest, and then could not be read."""
 
     def find(self, tree: Tree, paths: Sequence[str], words: Sequence[bytes]) -> dict[bytes, list[str]]:
-        digests = list(map(tree.digest, paths))
-        examples = dict(zip(digests, paths, strict=True))
         hits: dict[bytes, set[int]] = {}
         by_corpus: dict[int, list[bytes]] = {}
         for word in dict.fromkeys(words):
@@ -36,22 +61,36 @@ class Search:
                 corpus, found = _NOTHING, []
             hits[word] = set(found)
             by_corpus.setdefault(corpus, []).append(word)
+        key = (tree, tuple(paths))
+        done: set[int] = set()
+        if key not in self._files:
+            self._files[key], done = self._identify(tree, key[1], hits)
+        files = self._files[key]
         for corpus, group in by_corpus.items():
             searched = self._corpus(corpus)
-            if fresh := examples.keys() - searched:
-                whole = self._search(tree, {digest: examples[digest] for digest in fresh}, group, hits)
-                if whole:
+            if fresh := files.last.keys() - searched:
+                waiting = {paths[files.last[digest]]: digest for digest in fresh - done}
+                if self._search(tree, waiting, group, hits):
                     worn = len(searched) > 2 * len(tree.paths) + SPARE_ROWS
-                    self._remember(set(examples) if worn else searched | fresh, group, hits)
-        wanted = set().union(*hits.values())
-        places: dict[int, list[int]] = {}
-        for place, digest in enumerate(digests):
-            if digest in wanted:
-                places.setdefault(digest, []).append(place)
-        return {
-            word: [paths[place] for place in sorted(p for digest in found for p in places.get(digest, ()))]
-            for word, found in hits.items()
-        }
+                    self._remember(set(files.last) if worn else searched | fresh, group, hits)
+        return {word: files.having(found) for word, found in hits.items()}
+
+    def _identify(
+        self, tree: Tree, paths: Sequence[str], hits: dict[bytes, set[int]]
+    ) -> tuple[_Files, set[int]]:
+        """A file that must be read for its digest is searched on the way. Also returns those digests."""
+        known = tree.known_digests(paths)
+        unknown = [path for path, digest in zip(paths, known, strict=True) if digest is None]
+        done = set()
+        for path, found in zip(unknown, self._read(tree, unknown, list(hits)), strict=True):
+            if not isinstance(found, str):
+                digest, words = found
+                tree.learn(path, digest)
+                done.add(digest)
+                for word in words:
+                    hits[word].add(digest)
+        digests = [digest or tree.digest(path) for path, digest in zip(paths, known, strict=True)]
+        return _Files(paths, digests), done
 
     def _corpus(self, name: int) -> set[int]:
         if name not in self._decoded:
@@ -74,39 +113,51 @@ class Search:
             self._corpora.keep(self._corpora.used)
 
     def _search(
-        self, tree: Tree, files: dict[int, str], words: list[bytes], hits: dict[bytes, set[int]]
+        self, tree: Tree, files: dict[str, int], words: list[bytes], hits: dict[bytes, set[int]]
     ) -> bool:
         """Returns whether every file still had the content that its digest stands for."""
-        families = _families(words)
-        overlap = max(map(len, words))
+        paths = [path for path in files if path not in tree.faults]
         whole = True
-        for digest, path in files.items():
-            if path in tree.faults:
-                continue
-            try:
-                if tree.size(path) <= limits.SOURCE_BYTES:
-                    content = tree.read(path, limits.SOURCE_BYTES)
-                    found, actual = _words_in(content, families), xxh3_64_intdigest(content)
-                else:
-                    found, actual = _words_in_stream(tree.chunks(path), families, overlap)
-            except Unreadable as error:
-                self.refused[tree, path] = error.cause
+        for path, found in zip(paths, self._read(tree, paths, words), strict=True):
+            if isinstance(found, str):
+                self.refused[tree, path] = found
                 whole = False
-                continue
-            whole = whole and actual == digest
-            for word in found:
-                hits[word].add(digest)
+            else:
+                whole = whole and found[0] == files[path]
+                for word in found[1]:
+                    hits[word].add(files[path])
         return whole
 
+    def _read(self, tree: Tree, paths: list[str], words: list[bytes]) -> list[_Found]:
+        if not paths:
+            return []
+        families = _families(words)
+        overlap = max(map(len, words))
+        sizes = list(map(tree.size, paths))
+        starts = range(0, len(paths), _FILES_PER_TASK)
 
-_Families = list[tuple[bytes, list[bytes]]]
+        def read(path: str, size: int) -> _Found:
+            try:
+                if size > limits.SOURCE_BYTES:
+                    return _words_in_stream(tree.chunks(path), families, overlap)
+                content = tree.read(path, limits.SOURCE_BYTES)
+            except Unreadable as error:
+                return error.cause
+            return xxh3_64_intdigest(content), _words_in(content, families)
+
+        def run(number: int) -> list[_Found]:
+            part = slice(starts[number], starts[number] + _FILES_PER_TASK)
+            return list(map(read, paths[part], sizes[part]))
+
+        weights = [sum(sizes[start : start + _FILES_PER_TASK]) // _BYTES_PER_WEIGHT for start in starts]
+        return [found for part in self._compute(run, list[_Found], weights) for found in part]
 
 
 def _words_in(content: bytes, families: _Families) -> list[bytes]:
     return [word for anchor, words in families if anchor in content for word in words if word in content]
 
 
-def _words_in_stream(pieces: Iterable[bytes], families: _Families, overlap: int) -> tuple[list[bytes], int]:
+def _words_in_stream(pieces: Iterable[bytes], families: _Families, overlap: int) -> _Found:
     hasher = xxh3_64()
     found: set[bytes] = set()
     window = b""
@@ -114,7 +165,7 @@ def _words_in_stream(pieces: Iterable[bytes], families: _Families, overlap: int)
         hasher.update(piece)
         window = window[-overlap:] + piece
         found.update(_words_in(window, families))
-    return list(found), hasher.intdigest()
+    return hasher.intdigest(), list(found)
 
 
 def _families(words: list[bytes]) -> _Families:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Self, TypeVar
@@ -10,11 +11,12 @@ from msgspec import Raw, Struct, msgpack
 from xxhash import xxh3_128_digest
 
 from snapsize.errors import CannotMeasure
-from snapsize.store import workers
-from snapsize.store.code import observe_code
+from snapsize.store import folder, workers
+from snapsize.store.code import Code
 from snapsize.store.search import Search
 from snapsize.store.tables import Table, Tables
 from snapsize.store.watched import Watched
+from snapsize.tree.census import Census
 from snapsize.tree.observed import Observed, Signature
 from snapsize.tree.protocol import Tree
 from snapsize.tree.working import Memory, WorkingTree
@@ -36,7 +38,7 @@ class _Entry(Struct, array_like=True, gc=False):
 class _Reply(Struct, array_like=True):
     """A worker's results, and what it found out on the way."""
 
-    entries: dict[int, _Entry]
+    results: dict[int, Raw]
     groups: dict[int, Raw]
     digests: Memory
     signatures: dict[bytes, Signature]
@@ -51,12 +53,13 @@ class Store:
         enabled: bool = True,
         jobs: int | None = None,
         progress: Callable[[int, int], None] | None = None,
+        observed: Observed | None = None,
     ) -> None:
         self.root = root
         self._enabled = enabled
         self._jobs = jobs
         self._progress = progress
-        self._observed = Observed()
+        self._observed = observed or Observed()
         self._working: WorkingTree | None = None
         self._watched: dict[Tree, Watched] = {}
 
@@ -71,8 +74,8 @@ class Store:
 
     def working_tree(self) -> WorkingTree:
         if self._working is None:
-            # Git starts first, and lists the files while the cache is being read.
-            self._working = WorkingTree(self.root, observed=self._observed)
+            # If git is needed it starts first, and lists the files while the results are being read.
+            self._working = WorkingTree(self.root, self._observed, self._earlier_census())
             self._working.memory = self._digests.rows
         return self._working
 
@@ -84,11 +87,9 @@ class Store:
         """Signatures that stand for all that the run saw, or None. The moment is before its first read."""
         if not self._enabled or self._working is None:
             return None
-        if not self._observed.is_proof(since_ns):
-            return None
         try:
             self._observed.watch(self.root)
-            observe_code(self._observed)
+            self._observed.merge(self._code.observed.signatures, self._code.observed.repeatable)
             self._working.observe_listing()
         except (CannotMeasure, OSError):
             # The answer is already out, and only its replay is lost.
@@ -97,14 +98,15 @@ class Store:
 
     def search(self, tree: Tree, paths: Sequence[str], words: Sequence[bytes]) -> dict[bytes, list[str]]:
         """For each word, the paths that contain it, in the order given."""
-        return self._search.find(tree, paths, words)
+        return self._search.find(tree, paths, words) if words else {}
 
     def unreadable(self, tree: Tree, paths: Sequence[str]) -> dict[str, str]:
-        for path in paths:
-            tree.digest(path)
+        for path, digest in zip(paths, tree.known_digests(paths), strict=True):
+            if digest is None:
+                tree.digest(path)
         late = {path: cause for (owner, path), cause in self._search.refused.items() if owner is tree}
         faults = {**late, **tree.faults}
-        return {path: faults[path] for path in paths if path in faults}
+        return {path: faults[path] for path in paths if path in faults} if faults else {}
 
     def remember(self, key: object, result_type: type[Result], compute: Callable[[], Result]) -> Result:
         table = self._tables.table("remembered", dict[bytes, Raw])
@@ -148,10 +150,10 @@ class Store:
 
             # A fork cannot collect the output of its parent's git.
             _ = tree.paths
-            entries = self._compute(watched, run, [weight(task) for task in pending])
-            for number, key in enumerate(missing):
-                results[key] = entries[number].result
-                table.put(key, [entries[number], *table.rows.get(key, ())][:VARIANTS])
+            entries = self._compute(run, _Entry, [weight(task) for task in pending], watched.new_groups)
+            for key, entry in zip(missing, entries, strict=True):
+                results[key] = entry.result
+                table.put(key, [entry, *table.rows.get(key, ())][:VARIANTS])
             while watched.new_groups:
                 self._groups.put(*watched.new_groups.popitem())
         # Fresh results are decoded too, so that they cannot differ from cached ones.
@@ -159,9 +161,15 @@ class Store:
         return [decode(results[key]) for key in keys]
 
     def _compute(
-        self, watched: Watched, run: Callable[[int], _Entry], weights: list[int]
-    ) -> dict[int, _Entry]:
-        entries: dict[int, _Entry] = {}
+        self,
+        run: Callable[[int], Result],
+        result_type: type[Result],
+        weights: list[int],
+        groups: dict[int, Raw] | None = None,
+    ) -> list[Result]:
+        """A result for each weight, from as many processes as pay. What forks add to `groups` is kept."""
+        entries: dict[int, Result] = {}
+        groups = {} if groups is None else groups
         batches = workers.batches(weights)
         observed = self._observed
         learned = {} if self._working is None else self._working.learned
@@ -174,24 +182,36 @@ class Store:
                 entries.update({number: run(number) for number in batches[ticket]})
 
         def work_in_fork(tickets: Iterator[int]) -> bytes:
-            own = {number: run(number) for ticket in tickets for number in batches[ticket]}
+            numbers = (number for ticket in tickets for number in batches[ticket])
+            own = {number: Raw(msgpack.encode(run(number))) for number in numbers}
             digests = dict(islice(learned.items(), known_digests, None))
             signatures = dict(islice(observed.signatures.items(), known_signatures, None))
-            return msgpack.encode(_Reply(own, watched.new_groups, digests, signatures, observed.repeatable))
+            return msgpack.encode(_Reply(own, groups, digests, signatures, observed.repeatable))
 
         if forks := workers.worker_count(weights, self._jobs) - 1:
+            decode = msgpack.Decoder(result_type).decode
             for encoded in workers.share(len(batches), forks, work_here, work_in_fork):
                 reply = msgpack.decode(encoded, type=_Reply)
-                entries |= reply.entries
-                watched.new_groups |= reply.groups
+                entries |= {number: decode(result) for number, result in reply.results.items()}
+                groups |= reply.groups
                 learned |= reply.digests
                 observed.merge(reply.signatures, reply.repeatable)
         work_here(ticket for ticket, batch in enumerate(batches) if batch[0] not in entries)
         if self._progress is not None:
             self._progress(len(weights), len(weights))
-        return entries
+        return [entries[number] for number in range(len(weights))]
+
+    def _earlier_census(self) -> Census | None:
+        content = folder.load(*self._census_file) if self._enabled else None
+        return None if content is None else msgpack.decode(content, type=Census)
 
     def _save(self) -> None:
+        if not self._enabled or not self._code.is_unchanged():
+            return
+        # Git may fail, or name a folder that is not UTF-8. The next run then takes its own census.
+        with suppress(CannotMeasure, OSError, UnicodeEncodeError):
+            if self._working is not None and (census := self._working.new_census()):
+                folder.save(*self._census_file, msgpack.encode(census))
         if self._working is not None and self._working.learned:
             self._digests.rows |= self._working.learned
             self._digests.used.update(self._working.paths, self._working.learned)
@@ -200,12 +220,21 @@ class Store:
         self._tables.save()
 
     @cached_property
+    def _code(self) -> Code:
+        return Code()
+
+    @cached_property
+    def _census_file(self) -> tuple[str, bytes]:
+        path = folder.location(os.fsencode(os.path.realpath(self.root)), ".census")
+        return path, self._code.stamp + folder.surroundings()
+
+    @cached_property
     def _tables(self) -> Tables:
-        return Tables(os.path.realpath(self.root), self._enabled)
+        return Tables(os.path.realpath(self.root), self._code.stamp if self._enabled else None)
 
     @cached_property
     def _search(self) -> Search:
-        return Search(self._tables)
+        return Search(self._tables, self._compute)
 
     @property
     def _digests(self) -> Table[str, tuple[Signature, int]]:

@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar
 from msgspec import Raw, msgpack
 
 from snapsize.store import folder
-from snapsize.store.code import code_stamp
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -35,10 +34,12 @@ class Table(Generic[Key, Value]):
 
 
 class Tables:
-    def __init__(self, root: str, enabled: bool) -> None:
-        self._path = folder.location(os.fsencode(root), ".results") if enabled else None
+    def __init__(self, root: str, stamp: bytes | None) -> None:
+        """With no stamp, nothing is read or saved."""
+        self._stamp = stamp or b""
+        self._path = folder.location(os.fsencode(root), ".results") if stamp else None
         self._open: dict[str, Table[Any, Any]] = {}
-        content = self._path and folder.load(self._path, code_stamp())
+        content = self._path and folder.load(self._path, self._stamp)
         self._encoded = msgpack.decode(content, type=dict[str, Raw]) if content else {}
 
     def table(self, name: str, shape: type[dict[Key, Value]]) -> Table[Key, Value]:
@@ -61,4 +62,4 @@ class Tables:
             for table in self._open.values():
                 table.keep(table.used)
             body = msgpack.encode({name: table.rows for name, table in self._open.items()})
-        folder.save(self._path, code_stamp(), body)
+        folder.save(self._path, self._stamp, body)

@@ -150,6 +150,9 @@ class BaseTree(ABC):
             self.digests[path] = found
         return found
 
+    def known_digests(self, paths: Sequence[str]) -> list[int | None]:
+        return list(map(self.digests.get, paths))
+
     def learn(self, path: str, digest: int) -> None:
         if path not in self.digests:
             self.digests[path] = digest

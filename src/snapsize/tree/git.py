@@ -1,14 +1,21 @@
 """Call git so that the scanned repository can neither run a program nor be written to."""
 
+from __future__ import annotations
+
 import os
-import shlex
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from snapsize import limits
 from snapsize.errors import CannotMeasure
+
+# A scan that takes over an earlier census may never start git.
+if TYPE_CHECKING:
+    import subprocess
 
 # A hook inherits these, and they describe the hook's repository from the hook's folder.
 _DROPPED_VARIABLES = frozenset(
@@ -40,6 +47,8 @@ _OPTIONS = (
 
 
 def spawn(folder: str, arguments: Sequence[str | bytes]) -> subprocess.Popen[bytes]:
+    import subprocess
+
     environment = {name: value for name, value in os.environ.items() if name not in _DROPPED_VARIABLES}
     return subprocess.Popen(
         ["git", "-C", folder, *_OPTIONS, *arguments],
@@ -66,6 +75,8 @@ class Command:
 
     @cached_property
     def _streams(self) -> tuple[bytes, bytes]:
+        import subprocess
+
         try:
             return self._process.communicate(self._given, timeout=limits.GIT_SECONDS)
         except subprocess.TimeoutExpired:
@@ -95,26 +106,29 @@ class Command:
         stop(self._process)
 
 
-class Repository:
+class Repository(Struct, array_like=True, dict=True):
     """The repository around a folder. Commands run in that folder, and print paths relative to it."""
 
-    def __init__(self, folder: str, top: str, git_folder: str, common_folder: str, head: str | None) -> None:
-        self.folder = folder
-        self.top = top
-        self.git_folder = git_folder
-        self.common_folder = common_folder
-        self.head = head
+    folder: str
+    top: str
+    git_folder: str
+    common_folder: str
+    head: str | None
+    filters: list[str] | None = None
+    """Once known. Unlike `config`, which may hold secrets, this is kept in the cache."""
 
     def start(self, *arguments: str | bytes, given: bytes = b"") -> Command:
         return Command(self.folder, *arguments, given=given)
 
     def compare(self, *arguments: str | bytes) -> Command:
         """Start a command that may read working files, which git would pass through filter programs."""
-        filters = {key.rpartition(".")[0] for _, key, _ in self.config if key.startswith("filter.")}
+        if self.filters is None:
+            keys = (key for _, key, _ in self.config if key.startswith("filter."))
+            self.filters = sorted({key.rpartition(".")[0] for key in keys})
         # Unlike -c, this form allows "=" in the filter's name.
         disabled = [
             f"--config-env={name}.{key}=SNAPSIZE_EMPTY"
-            for name in sorted(filters)
+            for name in self.filters
             for key in ("clean", "smudge", "process", "required")
         ]
         return self.start(*disabled, *arguments)
@@ -161,6 +175,8 @@ def find_repository(folder: str) -> Repository | None:
     except FileNotFoundError:
         return None
     if "dubious ownership" in command.complaint:
+        import shlex
+
         raise CannotMeasure(
             f"{tops[0]}: git will not read a repository that another user owns; if you trust it, run: "
             f"git config --global --add safe.directory {shlex.quote(tops[0])}"

@@ -4,14 +4,14 @@ from snapsize.errors import CannotMeasure
 
 
 class Names:
-    def __init__(self) -> None:
-        self._spelled: dict[str, bytes] = {}
+    def __init__(self, spelled: dict[str, bytes]) -> None:
+        self.spelled = spelled
 
     def text(self, raw: bytes) -> str:
         path = raw.decode(errors="backslashreplace")
         if "\\x" in path:
             for part, raw_part in zip(path.split("/"), raw.split(b"/"), strict=True):
-                if self._spelled.setdefault(part, raw_part) != raw_part:
+                if self.spelled.setdefault(part, raw_part) != raw_part:
                     raise CannotMeasure(
                         f"{path}: two names are spelled alike; rename the one that is not UTF-8"
                     )
@@ -28,12 +28,12 @@ class Names:
 
     def raw(self, path: str) -> bytes:
         if "\\x" in path:
-            return b"/".join(self._spelled.get(part) or _encode(part) for part in path.split("/"))
+            return b"/".join(self.spelled.get(part) or _encode(part) for part in path.split("/"))
         return _encode(path)
 
     def raw_all(self, prefix: bytes, paths: list[str]) -> list[bytes]:
         """For paths that came from `text` or `records`."""
-        return [prefix + raw for raw in map(self.raw if self._spelled else str.encode, paths)]
+        return [prefix + raw for raw in map(self.raw if self.spelled else str.encode, paths)]
 
 
 def _encode(text: str) -> bytes:

@@ -41,6 +41,9 @@ class Tree(Files, Protocol):
     def digest(self, path: str) -> int:
         """Of the content, or of the reason why it cannot be read. Reads only a file that changed."""
 
+    def known_digests(self, paths: Sequence[str]) -> list[int | None]:
+        """Reads nothing: None for a file that would have to be read."""
+
     def learn(self, path: str, digest: int) -> None:
         """Take the digest of content that the caller has just read, to save reading it again."""
 

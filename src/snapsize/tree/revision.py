@@ -1,7 +1,7 @@
 """A commit, with no checkout: the working tree, overlaid with git's objects where the two differ."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from stat import S_IFDIR, S_IFLNK, S_IFREG, S_ISDIR
@@ -30,6 +30,7 @@ class RevisionTree(BaseTree):
         self._repository = repository_of(working)
         self._blobs = Blobs(working.root)
         self._differences = self._repository.compare(*_DIFF, "--raw", "--no-renames", commit, "--")
+        working.compared = True
         self._modes: dict[str, int] = {}
         self._objects: dict[str, str] = {}
         """The blob of each path that the working tree cannot serve."""
@@ -99,6 +100,11 @@ class RevisionTree(BaseTree):
         if real not in self._objects:
             self.working.remember(real, digest)
 
+    def known_digests(self, paths: Sequence[str]) -> list[int | None]:
+        # Listing the commit takes over the digests of the files that the working tree serves.
+        _ = self.listing
+        return super().known_digests(paths)
+
     def _real_digest(self, real: str) -> int:
         if real in self._objects:
             return self._hash(real)
@@ -119,10 +125,10 @@ class RevisionTree(BaseTree):
         # What the working tree cannot show is left out here too, or its findings would look fixed.
         listing.unseen = [unseen for unseen in working.unseen() if unseen.reason in ("sparse", "submodule")]
         modes = dict.fromkeys(working.paths, S_IFREG) | dict.fromkeys(working.listing.links, S_IFLNK)
-        for path in working.candidates.untracked:
+        for path in working.census.untracked:
             modes.pop(path, None)
         fields = working.names.records(self._differences.output())
-        differing = dict(working.candidates.unchecked)
+        differing = dict(working.census.unchecked)
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             mode, _, blob, *_ = header[1:].split(" ")
             differing[path] = (mode, blob)
