@@ -42,8 +42,16 @@ PROVEN = [
     ("", "'abc'.startsWith('a') && 'abc'.endsWith('c') && 'abc'.includes('b') ? 'y' : 'n'", "t/y"),
     ("", "[1, 2].includes(3) || /b/.test('a') ? 'y' : 'n'", "t/n"),
     ("", "(null ?? 'a') + ('' ?? 'b') + ('' || 'c') + ('x' && 'd')", "t/acd"),
-    ("", "`${1 < 2}${2 <= 1}${1 === 1}${'a' !== 'a'}${null == undefined}${0 != null}`", "t/truefalsetruefalsetruetrue"),
-    ("", "`${typeof 'a'}${typeof (() => 1)}${typeof {}}${!0}${'a' in { a: 1 }}`", "t/stringfunctionobjecttruetrue"),
+    (
+        "",
+        "`${1 < 2}${2 <= 1}${1 === 1}${'a' !== 'a'}${null == undefined}${0 != null}`",
+        "t/truefalsetruefalsetruetrue",
+    ),
+    (
+        "",
+        "`${typeof 'a'}${typeof (() => 1)}${typeof {}}${!0}${'a' in { a: 1 }}`",
+        "t/stringfunctionobjecttruetrue",
+    ),
     ("", "[1, 2, 3].filter((n) => n > 1).map((n, i) => n * i).join('')", "t/03"),
     ("", "[[1], [2, 3]].flat().concat([4], 5).flatMap((n) => [n]).join('')", "t/12345"),
     ("", "Array.from({ length: 3 }, (_, i) => i).join('') + [...new Set([1, 1, 2])].join('')", "t/01212"),
@@ -51,24 +59,48 @@ PROVEN = [
     ("", "Object.entries({ a: 1 }).map(([k, v]) => k + v)[0] + Object.fromEntries([['k', 'v']]).k", "t/a1v"),
     ("", "JSON.stringify({ a: [1, 'b', null], c: undefined })", 't/{"a":[1,"b",null]}'),
     ("", "String(1) + Boolean('') + Array.isArray([]) + (2).toString()", "t/1falsetrue2"),
-    ("const { a, b: [c, , d = 'z'], ...rest } = { a: 'x', b: ['y', 0], e: 'w' };", "a + c + d + rest.e", "t/xyzw"),
+    (
+        "const { a, b: [c, , d = 'z'], ...rest } = { a: 'x', b: ['y', 0], e: 'w' };",
+        "a + c + d + rest.e",
+        "t/xyzw",
+    ),
     ("const [first, ...others] = ['a', 'b', 'c'];", "first + others.join('')", "t/abc"),
-    ("const base = { a: 'x', b: 'y' }; const o = { ...base, b: 'z', ['c' + 1]: 'w' };", "o.a + o.b + o.c1", "t/xzw"),
+    (
+        "const base = { a: 'x', b: 'y' }; const o = { ...base, b: 'z', ['c' + 1]: 'w' };",
+        "o.a + o.b + o.c1",
+        "t/xzw",
+    ),
     ("const o = Object.freeze(Object.assign({}, { a: 'x' }));", "o.a + (o.b?.c ?? 'y')", "t/xy"),
     ("enum Dir { Out = 'out' }", "Dir.Out", "t/out"),
     ("let a = 'x'; const b = a; a = 'y'; a += 'z';", "b + a", "t/xyz"),
     ("const f = (a, b = 'y', ...c) => a + b + c.length;", "f('x') + f('x', 'z', 1, 2)", "t/xy0xz2"),
     ("const late = early(); function early() { return 'x'; }", "late", "t/x"),
     ("function f(n) { if (n) return 'a'; return 'b'; }", "f(1) + f(0)", "t/ab"),
-    ("function f() { let s = ''; for (const c of 'abc') { if (c === 'b') continue; s += c; } return s; }", "f()", "t/ac"),
-    ("function f() { let s = ''; for (let i = 1; i <= 9; i++) { if (i > 2) break; s += i; } return s; }", "f()", "t/12"),
+    (
+        "function f() { let s = ''; for (const c of 'abc') { if (c === 'b') continue; s += c; } return s; }",
+        "f()",
+        "t/ac",
+    ),
+    (
+        "function f() { let s = ''; for (let i = 1; i <= 9; i++) { if (i > 2) break; s += i; } return s; }",
+        "f()",
+        "t/12",
+    ),
     ("function f() { let s = ''; for (const k in { a: 1, b: 2 }) s += k; return s; }", "f()", "t/ab"),
     ("const maker = (dir) => (name) => `${dir}/${name}`;", "maker('d')('n')", "t/d/n"),
-    ("const f = (a, b) => a + b;", "f.call(null, 'a', 'b') + f.apply(null, ['c', 'd']) + f.bind(null, 'e')('f')", "t/abcdef"),
-    ("class P { constructor(d) { this.d = d; } at(n) { return this.d + n; } static s = 's'; }", "new P('d').at('n') + P.s", "t/dns"),
+    (
+        "const f = (a, b) => a + b;",
+        "f.call(null, 'a', 'b') + f.apply(null, ['c', 'd']) + f.bind(null, 'e')('f')",
+        "t/abcdef",
+    ),
+    (
+        "class P { constructor(d) { this.d = d; } at(n) { return this.d + n; } static s = 's'; }",
+        "new P('d').at('n') + P.s",
+        "t/dns",
+    ),
     ("class A { x() { return 'a'; } } class B extends A {}", "new B().x() + B.name", "t/aB"),
     ("const o = { d: 'd', at(n) { return this.d + n; } };", "o.at('n')", "t/dn"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("setup", "expression", "expected"), PROVEN)
@@ -134,7 +166,7 @@ FILES = ["t/out/a.css", "t/out/deep/b.css", "t/out/c.txt", "t/d.css", "t/cases/e
         ("join(name, 'expected.html')", ["t/cases/e/expected.html"]),
         ("join('cases', name, '..', 'expected.html')", ["t/cases/e/expected.html"]),
         (
-            "(await Promise.all(list().map((n) => ({ out: join('out', n + '.css') })))).filter(Boolean)[0].out",
+            "(await Promise.all(f().map((n) => ({ out: join('out', n + '.css') })))).filter(g)[0].out",
             ["t/out/a.css", "t/out/deep/b.css"],
         ),
         ("input().replace('input.html', 'expected.html')", ["t/cases/e/expected.html"]),
@@ -151,20 +183,61 @@ IMPORTS = [
     ("import { D } from './dir.js'", {"t/dir.ts": "const x = 'found'; export { x as D }"}),
     ("import D from './dir'", {"t/dir/index.js": "export default 'found'"}),
     ("import * as all from './dir'; const { D } = all", {"t/dir.mjs": "export let D = 'found'"}),
-    ("import { D } from './all'", {"t/all.ts": "export * from './no'; export * from './dir'", "t/no.ts": "export * from './all'", "t/dir.ts": "export const D = 'found'"}),
-    ("import { D } from './all'", {"t/all.ts": "export { default as D } from './dir'", "t/dir.ts": "export default 'found'"}),
+    (
+        "import { D } from './all'",
+        {
+            "t/all.ts": "export * from './no'; export * from './dir'",
+            "t/no.ts": "export * from './all'",
+            "t/dir.ts": "export const D = 'found'",
+        },
+    ),
+    (
+        "import { D } from './all'",
+        {"t/all.ts": "export { default as D } from './dir'", "t/dir.ts": "export default 'found'"},
+    ),
     ("const { D } = require('./dir')", {"t/dir.cjs": "exports.D = 'found'"}),
     ("import { D } from './dir'", {"t/dir.js": "module.exports = { D: 'found' }"}),
     ("import D = require('./dir')", {"t/dir.js": "module.exports = 'found'"}),
     ("const { D } = await import('./dir')", {"t/dir.ts": "export const D = 'found'"}),
-    ("import data from './dir.json' with { type: 'json' }; const D = data.d[0]", {"t/dir.json": '{"d": ["found"]}'}),
-    ("import { D } from '@x/dir'", {"tsconfig.json": TSCONFIG, "base.json": '{"compilerOptions": {"paths": {"@x/*": ["./no/*", "./lib/*"]}}}', "lib/dir.ts": "export const D = 'found'"}),
-    ("import { D } from 'dir'", {"tsconfig.json": '{"compilerOptions": {"baseUrl": "lib"}}', "lib/dir.ts": "export const D = 'found'"}),
+    (
+        "import data from './dir.json' with { type: 'json' }; const D = data.d[0]",
+        {"t/dir.json": '{"d": ["found"]}'},
+    ),
+    (
+        "import { D } from '@x/dir'",
+        {
+            "tsconfig.json": TSCONFIG,
+            "base.json": '{"compilerOptions": {"paths": {"@x/*": ["./no/*", "./lib/*"]}}}',
+            "lib/dir.ts": "export const D = 'found'",
+        },
+    ),
+    (
+        "import { D } from 'dir'",
+        {
+            "tsconfig.json": '{"compilerOptions": {"baseUrl": "lib"}}',
+            "lib/dir.ts": "export const D = 'found'",
+        },
+    ),
     ("import { D } from '@/dir'", {"src/dir.ts": "export const D = 'found'"}),
-    ("import { D } from '#dir'", {"t/package.json": '{"imports": {"#dir": "./d.js"}}', "t/d.js": "export const D = 'found'"}),
-    ("import { D } from '@w/p'", {"p/package.json": '{"name": "@w/p", "main": "dist/entry.js"}', "p/src/entry.ts": "export const D = 'found'"}),
-    ("import { D } from 'p/sub'", {"p/package.json": '{"name": "p", "exports": {"./*": {"types": "./x.d.ts", "import": "./s/*.ts"}}}', "p/s/sub.ts": "export const D = 'found'"}),
-]  # fmt: skip
+    (
+        "import { D } from '#dir'",
+        {"t/package.json": '{"imports": {"#dir": "./d.js"}}', "t/d.js": "export const D = 'found'"},
+    ),
+    (
+        "import { D } from '@w/p'",
+        {
+            "p/package.json": '{"name": "@w/p", "main": "dist/entry.js"}',
+            "p/src/entry.ts": "export const D = 'found'",
+        },
+    ),
+    (
+        "import { D } from 'p/sub'",
+        {
+            "p/package.json": '{"name": "p", "exports": {"./*": {"types": "x.d.ts", "node": "./s/*.ts"}}}',
+            "p/s/sub.ts": "export const D = 'found'",
+        },
+    ),
+]
 
 
 @pytest.mark.parametrize(("statement", "others"), IMPORTS)

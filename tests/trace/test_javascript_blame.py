@@ -51,18 +51,42 @@ HELPERS = [
     ("import check from './h'", {"t/h.ts": f"export default () => {{ {S} }}"}),
     ("import * as h from './h'; const check = h.check", {"t/h.ts": CHECK}),
     ("import { check } from '.'", {"t/index.ts": "export * from './h'", "t/h.ts": CHECK}),
-    ("import { check } from './all'", {"t/all.ts": "export { x as check } from './h'", "t/h.ts": CHECK.replace("check", "x")}),
-    ("import { check } from './outer'", {"t/outer.ts": "import { x } from './h'; export const check = () => x()", "t/h.ts": CHECK.replace("check", "x")}),
+    (
+        "import { check } from './all'",
+        {"t/all.ts": "export { x as check } from './h'", "t/h.ts": CHECK.replace("check", "x")},
+    ),
+    (
+        "import { check } from './outer'",
+        {
+            "t/outer.ts": "import { x } from './h'; export const check = () => x()",
+            "t/h.ts": CHECK.replace("check", "x"),
+        },
+    ),
     ("import { check } from './other.test'", {"t/other.test.ts": CHECK}),
     ("const check = require('./h')", {"t/h.js": f"module.exports = function () {{ {S} }}"}),
-    ("const { check } = require('./h')", {"t/h.js": f"function check() {{ {S} }}\nmodule.exports = {{ check }}"}),
-    ("import { Page } from './h'; const check = () => new Page().outer()", {"t/h.ts": f"export class Page {{ outer() {{ this.inner() }} inner() {{ {S} }} }}"}),
-    ("import { make } from './h'; const { check } = make()", {"t/h.ts": f"export const make = () => ({{ check() {{ {S} }} }})"}),
-    ("import { check } from 'utils'", {"tsconfig.json": '{"compilerOptions": {"paths": {"utils": ["./s/h.ts"]}}}', "s/h.ts": CHECK}),
-    ("import { check } from '@w/p'", {"p/package.json": '{"name": "@w/p", "main": "entry.ts"}', "p/entry.ts": CHECK}),
+    (
+        "const { check } = require('./h')",
+        {"t/h.js": f"function check() {{ {S} }}\nmodule.exports = {{ check }}"},
+    ),
+    (
+        "import { Page } from './h'; const check = () => new Page().outer()",
+        {"t/h.ts": f"export class Page {{ outer() {{ this.inner() }} inner() {{ {S} }} }}"},
+    ),
+    (
+        "import { make } from './h'; const { check } = make()",
+        {"t/h.ts": f"export const make = () => ({{ check() {{ {S} }} }})"},
+    ),
+    (
+        "import { check } from 'utils'",
+        {"tsconfig.json": '{"compilerOptions": {"paths": {"utils": ["./s/h.ts"]}}}', "s/h.ts": CHECK},
+    ),
+    (
+        "import { check } from '@w/p'",
+        {"p/package.json": '{"name": "@w/p", "main": "entry.ts"}', "p/entry.ts": CHECK},
+    ),
     ("", {"setup.ts": f"globalThis.check = () => {{ {S} }}"}),
     ("", {"setup.ts": "import { check } from './h'; Object.assign(global, { check })", "h.ts": CHECK}),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("statement", "others"), HELPERS)
@@ -96,13 +120,21 @@ def test_tests_that_an_import_registers_belong_to_the_importer(tmp_path):
         (["for (const n of names()) test(`is ${n}`, () => {", S, S, "});"], ["is x 1", "is x 2"], [[2], [3]]),
         (["for (const n of names()) test('same', () => {", S, "});"], ["same 1", "same 2"], [[2], [2]]),
         ([f"describe('s', () => ownTest('a', () => {{ {S} }}));"], ["s > a 1"], [[1]]),
-        ([f"test('a', () => expect(1).toMatchSnapshot(hint()));"], ["a > x 1"], [[1]]),
-        ([f"test('a', () => expect(1).toMatchSnapshot(shape(), 'h'));"], ["a > h 1"], [[1]]),
+        (["test('a', () => expect(1).toMatchSnapshot(hint()));"], ["a > x 1"], [[1]]),
+        (["test('a', () => expect(1).toMatchSnapshot(shape(), 'h'));"], ["a > h 1"], [[1]]),
         ([f"(go() ? test : test.skip)('a', () => {{ {S} }});"], ["a 1"], [[1]]),
-        (["const suites = { run() {", f"test('a', () => {{ {S} }});", "} };", "library(suites);"], ["x > a 1"], [[2]]),
-        (["let check;", f"beforeAll(() => {{ check = () => {{ {S} }}; }});", "test('a', () => check());"], ["a 1"], [[3]]),
+        (
+            ["const suites = { run() {", f"test('a', () => {{ {S} }});", "} };", "library(suites);"],
+            ["x > a 1"],
+            [[2]],
+        ),
+        (
+            ["let check;", f"beforeAll(() => {{ check = () => {{ {S} }}; }});", "test('a', () => check());"],
+            ["a 1"],
+            [[3]],
+        ),
     ],
-)  # fmt: skip
+)
 def test_titles_that_are_not_proven(tmp_path, lines, keys, expected):
     assert lines_of(tmp_path, lines, keys) == expected
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from command_line import commit, write
-from scenes import JEST, POOL, TEST, faults, pool, rules, scan
+from scenes import JEST, POOL, TEST, VITEST, faults, pool, rules, scan
 
 S = "expect(1).toMatchSnapshot();"
 KEPT = f"test('kept', () => {{ {S} }});\n"
@@ -115,7 +115,10 @@ def test_orphan(tmp_path, source, key):
     [
         ("import tester from 'library'; tester({ snapshot: true });", {}),
         ("runFormatTest(import.meta);", {}),
-        ("import { all } from './h'; all();", {"t/h.ts": "import x from 'library'; export const all = () => x();"}),
+        (
+            "import { all } from './h'; all();",
+            {"t/h.ts": "import x from 'library'; export const all = () => x();"},
+        ),
         ("import './h';", {"t/h.ts": "import x from 'library'; x();"}),
         ("import { render } from 'library'; test('gone', () => render());", {}),
         ("import { body } from 'library'; test('gone', body);", {}),
@@ -126,9 +129,15 @@ def test_orphan(tmp_path, source, key):
         ("test.todo('gone');", {}),
         ("require(process.env.SUITE);", {}),
         ("const broken = {;", {}),
-        ("test('gone', () => {});", {"vitest.config.ts": "export default { test: { setupFiles: './s.ts' } }", "s.ts": f"afterEach(() => {{ {S} }});"}),
+        (
+            "test('gone', () => {});",
+            {
+                "vitest.config.ts": "export default { test: { setupFiles: './s.ts' } }",
+                "s.ts": f"afterEach(() => {{ {S} }});",
+            },
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_cannot_be_followed_withholds_an_orphan(tmp_path, source, others):
     assert "orphan" not in rules(
         scan(tmp_path, {TEST: KEPT + source, POOL: pool("kept 1", "gone 1")} | others)
@@ -159,11 +168,17 @@ READS = "test('a', () => expect(1).toMatchFileSnapshot('./golden/read'));\n"
     [
         ("", ["t/__snapshots__/left", "t/golden/left"]),
         ("test('b', () => expect(1).toMatchFileSnapshot(path()));", []),
-        ("test('b', () => expect(1).toMatchFileSnapshot(`./golden/${process.pid}`));", ["t/__snapshots__/left"]),
+        (
+            "test('b', () => expect(1).toMatchFileSnapshot(`./golden/${process.pid}`));",
+            ["t/__snapshots__/left"],
+        ),
         ("import fs from 'fs'; fs.readFileSync('__snapshots__/' + process.pid);", ["t/golden/left"]),
-        ("// snapsize: reads ./golden/left\ntest('b', () => expect(1).toMatchFileSnapshot(process.env.P));", ["t/__snapshots__/left"]),
+        (
+            "// snapsize: reads ./golden/left\ntest('b', () => expect(1).toMatchFileSnapshot(process.pid));",
+            ["t/__snapshots__/left"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_files_in_owned_folders(tmp_path, source, expected):
     files = dict.fromkeys(
         ["t/golden/read", "t/golden/left", "t/golden/.gitkeep", "t/__snapshots__/left"], "x"
@@ -193,3 +208,14 @@ def test_self_updating(tmp_path, scripts, config, updates):
     files = {"package.json": json.dumps({"scripts": scripts}), TEST: KEPT, POOL: pool("kept 1")}
     report = scan(tmp_path, files | {"vitest.config.js": f"export default {{ test: {{ {config} }} }}"})
     assert rules(report) == ["self-updating"] * updates
+
+
+def test_the_script_of_a_workspace_root_is_self_updating_once(tmp_path):
+    files = {"package.json": '{"scripts": {"test": "vitest -u"}}'}
+    for package in "ab":
+        files |= {
+            f"{package}/package.json": VITEST,
+            f"{package}/{TEST}": KEPT,
+            f"{package}/{POOL}": pool("kept 1"),
+        }
+    assert faults(scan(tmp_path, files)) == [("self-updating", "package.json", 1)]

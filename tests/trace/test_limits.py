@@ -47,18 +47,49 @@ PAST_A_LIMIT = {
     "nested blocks": ("{" * 50_000 + INLINE + "}" * 50_000, NESTING),
     "nested callbacks": ("f(() => " * 5_000 + INLINE[:-1] + ")" * 5_000, "limit"),
     "long sum": (reads(" + ".join(["'a'"] * 20_000)), NESTING),
-    "long chain of constants": (reads("a5000", chain("const a0 = 'x';", "const a{n} = a{m};", 5000)), NESTING),
+    "long chain of constants": (
+        reads("a5000", chain("const a0 = 'x';", "const a{n} = a{m};", 5000)),
+        NESTING,
+    ),
     "doubled string": (reads("a60", chain("const a0 = 'x';", "const a{n} = a{m} + a{m};", 60)), "characters"),
-    "doubled holes": (reads("a60", chain("const a0 = 'x' + f();", "const a{n} = a{m} + a{m};", 60)), "characters"),
+    "doubled holes": (
+        reads("a60", chain("const a0 = 'x' + f();", "const a{n} = a{m} + a{m};", 60)),
+        "characters",
+    ),
     "repeated string": (reads("'x'.repeat(1e12)"), "characters"),
-    "doubled choices": (reads("a40", chain("const a0 = 'x';", "const a{n} = a{m} + (f() ? 'a' : 'b');", 40)), "values per"),
-    "doubled list": (reads("a60.join('')", chain("const a0 = [1];", "const a{n} = [...a{m}, ...a{m}];", 60)), "values per"),
-    "costly function": (reads("f40()", chain("const f0 = () => 'x';", "const f{n} = () => (f{m}() && f{m}());", 40)), "steps to fold"),
-    "deep wrappers": (chain(f"const f0 = () => {{ {S} }};", "const f{n} = () => f{m}();", 500) + "test('a', () => f500());", "nested calls"),
-    "doubled wrappers": (chain(f"const f0 = () => {{ {S} }};", "const f{n} = () => {{ f{m}(); f{m}(); }};", 60) + "test('a', () => f60());", "steps for one file"),
-    "nested loops": ("test('a', () => {" + "for (let i = 0; i < 9999; i++) " * 4 + S + "});", "steps for one file"),
-    "nested tables": ("const r = Array.from({ length: 999 });" + "describe.each(r)('a', () => " * 4 + f"test('a', () => {{ {S} }})" + ")" * 4, "steps for one file"),
-}  # fmt: skip
+    "doubled choices": (
+        reads("a40", chain("const a0 = 'x';", "const a{n} = a{m} + (f() ? 'a' : 'b');", 40)),
+        "values per",
+    ),
+    "doubled list": (
+        reads("a60.join('')", chain("const a0 = [1];", "const a{n} = [...a{m}, ...a{m}];", 60)),
+        "values per",
+    ),
+    "costly function": (
+        reads("f40()", chain("const f0 = () => 'x';", "const f{n} = () => (f{m}() && f{m}());", 40)),
+        "steps to fold",
+    ),
+    "deep wrappers": (
+        chain(f"const f0 = () => {{ {S} }};", "const f{n} = () => f{m}();", 500) + "test('a', () => f500());",
+        "nested calls",
+    ),
+    "doubled wrappers": (
+        chain(f"const f0 = () => {{ {S} }};", "const f{n} = () => {{ f{m}(); f{m}(); }};", 60)
+        + "test('a', () => f60());",
+        "steps for one file",
+    ),
+    "nested loops": (
+        "test('a', () => {" + "for (let i = 0; i < 9999; i++) " * 4 + S + "});",
+        "steps for one file",
+    ),
+    "nested tables": (
+        "const r = Array.from({ length: 999 });"
+        + "describe.each(r)('a', () => " * 4
+        + f"test('a', () => {{ {S} }})"
+        + ")" * 4,
+        "steps for one file",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
@@ -72,10 +103,15 @@ def test_past_a_limit_is_unmeasurable_and_names_it(tmp_path, name):
 HARMLESS = {
     "nested parentheses": "(" * 50_000 + INLINE[:-1] + ")" * 50_000,
     "import cycle": "import { a } from './a.test'; export const b = a; export const a = b;" + KEPT,
-    "holes against a long key": "test(" + " + ".join(["f() + 'a'"] * 200) + f" + 'b', () => {{ {S} }});" + KEPT,
-    "a list that holds itself": "const a = [1]; a[0] = a; const o = {}; o.o = o; test.each([[a, o]])('%j %s', () => {});" + KEPT,
+    "holes against a long key": "test("
+    + " + ".join(["f() + 'a'"] * 200)
+    + f" + 'b', () => {{ {S} }});"
+    + KEPT,
+    "a list that holds itself": "const a = [1]; a[0] = a; const o = {}; o.o = o;"
+    + "test.each([[a, o]])('%j %s', () => expect(1).toMatchInlineSnapshot(`1`));"
+    + KEPT,
     "many early exits": "test('x', () => {" + f"if (f()) return; {INLINE}" * 3000 + "});",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", HARMLESS)
@@ -118,11 +154,14 @@ CONFLICT = "<<<<<<< ours\n{0}\n=======\n{0}\n>>>>>>> theirs\n"
         ({TEST: KEPT, POOL: "---\nsource: a.rs\n---\n"}, "not in the format"),
         ({TEST: f"test('a', () => {{ {INLINE}"}, "does not parse"),
         ({TEST: "test('a', () => expect(1).toMatchInlineSnapshot(`\n1\n"}, "does not parse"),
-        ({TEST: "test('a', () => {\nexpect(1).toMatchInlineSnapshot(\n" + CONFLICT.format("`1`") + ")});"}, "does not parse"),
+        (
+            {TEST: "test('a', () => {\nexpect(1).toMatchInlineSnapshot(\n" + CONFLICT.format("`1`") + ")});"},
+            "does not parse",
+        ),
         ({TEST: reads("'../../outside.txt'")}, "outside the project root: ../outside.txt"),
         ({TEST: reads("'/etc/hostname'")}, "outside the project root: /etc/hostname"),
     ],
-)  # fmt: skip
+)
 def test_a_damaged_file_is_named_with_its_cause(tmp_path, files, cause):
     findings = capped(tmp_path, files)
     assert {rule for rule, _ in findings} == {"unmeasurable"}

@@ -31,7 +31,7 @@ class Stored(Struct):
 
 class Inline(Struct):
     value: object = UNDEFINED
-    """The argument, still lazy, so that it can be traced to the literal. `UNDEFINED` when there is none yet."""
+    """The argument, still lazy so that it can be traced to the literal. `UNDEFINED` when there is none."""
 
 
 class Elsewhere(Struct):

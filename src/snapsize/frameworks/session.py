@@ -91,7 +91,7 @@ class Session(Host, ABC):
 
     @abstractmethod
     def proves_missing(self, assertion: Assertion) -> bool:
-        """After a thorough run: whether the runner surely runs this file, and looks where the address says."""
+        """After a thorough run: whether the runner surely runs this file, and looks at this address."""
 
     @abstractmethod
     def runner_name(self) -> str:
@@ -106,7 +106,7 @@ class Session(Host, ABC):
         """Any entry that the current test may own, for a configured `pooled` matcher."""
 
     def offered(self) -> tuple[Sequence[str], Sequence[str]]:
-        """After `load`: the names through which other files can reach an assertion, with an import and without."""
+        """After `load`: the names that lead other files to an assertion, with an import and without."""
         module = self.ev.loader.first
         return self.ev.loader.hot_exports(module) if module else (), sorted(
             set(self.published) - self.borrowed
@@ -273,7 +273,7 @@ def locate(module: Module, at: int) -> Location:
 
 
 def _way_to(calls: list[CallSite], module: Module, at: int) -> list[CallSite]:
-    """A callback written inside a call is the caller's own code, so the detour through the callee is dropped."""
+    """A callback written in a call is the caller's own code, so the detour through the callee goes."""
     steps = [*calls, (module, at, at, at)]
     way: list[CallSite] = []
     index = 0

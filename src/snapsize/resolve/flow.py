@@ -80,7 +80,7 @@ def for_each(
     turn: Callable[[object, object], str | None],
     forget: Callable[[], None] = nothing,
 ) -> str | None:
-    """Call `turn(item, position)` for each item. `forget` drops what an unknown number of turns may change."""
+    """Call `turn(item, position)` for each item. `forget` drops what unknown turns may change."""
     frame, before = ev.frame, ev.region
     outer, frame.left = frame.left, frozenset()
     try:

@@ -45,7 +45,7 @@ class Language(ABC):
         """Every module that the bytes seem to import, found without a parse. Extra ones are harmless."""
 
     def specifiers_near(self, data: bytes, words: Sequence[str]) -> Iterator[str]:
-        """At least those among `specifiers` that hold one of the words, or that name a folder by dots alone."""
+        """At least the `specifiers` that hold one of the words, or name a folder by dots alone."""
         return self.specifiers(data)
 
     @abstractmethod
@@ -64,7 +64,7 @@ class Language(ABC):
         """A class once its body has run."""
         return made
 
-    def filled(self, instance: Instance, call: Invocation) -> Instance:
+    def filled(self, instance: Instance, call: Invocation) -> object:
         """An object whose constructor is not written in the tree."""
         return instance
 

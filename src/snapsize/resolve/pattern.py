@@ -33,7 +33,7 @@ class Pattern:
         return any(any_count or not counter or counter.low <= n <= counter.high for n in self.counts(name))
 
     def counts(self, name: str) -> list[int]:
-        """Each number that the counter may be in the name, whatever its range. `[0]` for a match with none."""
+        """Each number that the counter may be in the name, in range or not. With no counter, `[0]`."""
         if self.counter is None:
             return [0] if _fits(self.before, name) else []
         earliest = len(self.prefix) if len(self.before) == 1 else 0

@@ -129,9 +129,9 @@ class Entries(Fact):
 class Operation(Fact):
     """Operators in Python's spelling: `+ - * / // % == != < <= > >= in is and or not`.
 
-    Also `??`, `loosely ==`, `typeof`, `negate`, `keys`, `range` (start, stop), `slice` (owner, start, stop), and `str`, `repr` and
-    `format` (value, spec) for conversions in an f-string. `not in` and `is not` are a `not` around the plain
-    form, and a chain of comparisons is an `and` of pairs.
+    Also `??`, `loosely ==`, `typeof`, `negate`, `keys`, `range` (start, stop), `slice` (owner, start, stop),
+    and `str`, `repr` and `format` (value, spec) for conversions in an f-string. `not in` and `is not` are a
+    `not` around the plain form, and a chain of comparisons is an `and` of pairs.
     """
 
     operator: str
@@ -155,7 +155,7 @@ class Unpack(Struct):
 
 
 Target = str | Unpack | Code
-"""A variable's name, a destructuring, or code that lowers to `Member` or `Index` (or anything unsupported)."""
+"""A variable's name, a destructuring, or any other code, such as a `Member` or an `Index`."""
 
 
 def target_names(target: Target | None) -> list[str]:

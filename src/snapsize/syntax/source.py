@@ -80,7 +80,7 @@ class Source(ABC):
         return self.data[start:end].decode(errors="replace")
 
     def occurrences(self, word: str) -> list[int]:
-        """Where the word stands whole, in code or not. Words that begin alike share one pass over the file."""
+        """Where the word stands whole, in code or not. Words that begin alike share one pass."""
         wanted = word.encode()
         prefix = wanted[:_PREFIX]
         found = self._words.get(prefix)
@@ -136,7 +136,7 @@ class Source(ABC):
         return False
 
     def looks_used(self, start: int, length: int) -> bool:
-        """Judging by its neighbours alone, whether a word is a member that is read or a thing that is called."""
+        """Judging by its neighbours alone, whether a word is read as a member, or called."""
         before, after = self.data[max(start - 2, 0) : start], self.data[start + length : start + length + 1]
         return before.endswith(b".") or before.startswith(b"[") or after in (b"(", b".")
 

@@ -18,9 +18,9 @@ from snapsize.errors import Unreadable
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.runner import Framework, Survey
 from snapsize.resolve import paths
+from snapsize.resolve.budget import TooLong
 from snapsize.resolve.heat import ON_LOAD
 from snapsize.resolve.modules import NO_LEADS, Leads
-from snapsize.resolve.budget import TooLong
 from snapsize.store import Store, Watched
 from snapsize.syntax.excerpts import surroundings
 from snapsize.tree.protocol import Tree

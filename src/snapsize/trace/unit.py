@@ -16,8 +16,8 @@ from snapsize.frameworks.session import Session
 from snapsize.model.inventory import Comment, Problem
 from snapsize.model.recording import Location, Site
 from snapsize.resolve import text
-from snapsize.resolve.modules import NO_LEADS, parsed
 from snapsize.resolve.budget import TooLong
+from snapsize.resolve.modules import NO_LEADS, parsed
 from snapsize.store import Watched
 from snapsize.syntax.source import Source
 from snapsize.trace.blame import distinct

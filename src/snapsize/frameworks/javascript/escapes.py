@@ -31,7 +31,7 @@ class Escapes:
         self._session.blind_spots.append(UNKNOWN)
 
     def computed(self, scope: Scope, at: int) -> None:
-        """`expect(value)[name]` with an unknown name, which may be a matcher's if the file holds that string."""
+        """`expect(value)[name]` with an unknown name, in a file that holds a matcher's name as a string."""
         source, hot = scope.module.source, scope.module.scope.heat.positions
         for word in sorted(self._session.methods):
             if any(

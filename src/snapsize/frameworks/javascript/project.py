@@ -116,7 +116,7 @@ def _collects(files: Watched, runner: JavaScriptRunner, test: str) -> bool | Non
 
 
 def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Address) -> bool:
-    """Whether a recording that is absent from this address is missing, rather than kept elsewhere or unused."""
+    """Whether a recording that is absent from this address is missing, and not just kept elsewhere."""
     collected = _collects(files, runner, test)
     if collected is False:
         return False
@@ -124,7 +124,7 @@ def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Ad
     if exists(files, pool):
         return True
     if isinstance(address, Pooled):
-        # A preset or a flag that is not seen may move pools. Then one of this name lies where no test is beside it.
+        # An unseen preset or flag may move pools. Then one of this name lies with no test beside it.
         for other in files.named(paths.name_of(str(pool))):
             claim = runner.claim and runner.claim(files, other)
             if not claim or not claim.owners:

@@ -283,6 +283,6 @@ def _arguments(call: Invocation) -> Declaration:
 
 
 def _written_options(argument: object) -> object:
-    """What follows the body is most often a time limit, so it is not folded unless it is an object literal."""
+    """What follows the body is most often a time limit, so only an object literal is folded."""
     literal = isinstance(argument, Lazy) and argument.code and isinstance(argument.code.fact(), facts.Entries)
     return argument if literal else UNDEFINED

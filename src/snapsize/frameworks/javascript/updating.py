@@ -38,6 +38,9 @@ def in_test_script(
 
     A script with one of the `names` updates by its name alone. `kept_in` is a file and its key.
     """
+    if folder:
+        # A workspace's root may start the runner for every package in it.
+        yield from in_test_script(files, runner, paths.folder_of(folder), flags, variables, names, kept_in)
     manifest, key = paths.child(folder, kept_in[0]), kept_in[1]
     scripts = table(read_json(files, manifest), key)
     passed_on = {"test": ""}
@@ -57,7 +60,7 @@ def in_test_script(
 
 
 def configs_naming(files: Watched, runner: JavaScriptRunner, folder: str, pattern: bytes) -> Iterator[Config]:
-    """The configs that run without being named, if they seem to set an option. Others are not worth folding."""
+    """The configs that the `test` script uses, if they seem to set an option."""
     for path in configs_in(files, runner, folder):
         name = paths.name_of(path)
         if name in (*runner.config_names, MANIFEST) or name in test_arguments(files, runner, folder):

@@ -47,7 +47,8 @@ _INERT = frozenset(
     atob btoa clearInterval clearTimeout console decodeURI decodeURIComponent document encodeURI
     encodeURIComponent fetch isNaN navigator parseFloat parseInt performance queueMicrotask setImmediate
     setInterval setTimeout structuredClone window
-    assert buffer child_process crypto events fs http https module net os path process stream timers url util zlib
+    assert buffer child_process crypto events fs http https module net os path process stream timers
+    url util zlib
     """.split()  # noqa: SIM905
 )
 _TYPE_NAMES = {str: "string", Text: "string", bool: "boolean", int: "number", float: "number"}

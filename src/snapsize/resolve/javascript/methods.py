@@ -65,7 +65,7 @@ def _replace(owner: object, call: Invocation, every: bool) -> object:
 
 
 def _replace_in_unknown(owner: Unknown, call: Invocation) -> object:
-    """An expected file is often named by replacing part of an input's path, which then shows in the result."""
+    """An expected file is often named by replacing part of an input's path, and that part is known."""
     new = call.raw(1)
     written = new.code.fact() if isinstance(new, Lazy) and new.code else None
     value = call.value(1) if isinstance(written, facts.String) else None
