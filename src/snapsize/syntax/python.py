@@ -13,7 +13,7 @@ from tree_sitter import Language, Node, Parser
 
 from snapsize.errors import Unreadable
 from snapsize.syntax.facts import Code, Fact, Opaque
-from snapsize.syntax.nodes import parts
+from snapsize.syntax.nodes import field_text, parts
 from snapsize.syntax.python_expressions import EXPRESSIONS
 from snapsize.syntax.python_imports import STAR, imports, submodule
 from snapsize.syntax.python_statements import STATEMENTS
@@ -140,6 +140,15 @@ class Python(Source):
         if parent.type == "call":
             return self._code(parent)
         return "member" if parent.type == "attribute" and parent.start_byte != at else "variable"
+
+    def annotated_names(self, definition: Code) -> list[str]:
+        """The variables that a class's body annotates, in order, with or without a value."""
+        node = self._root.descendant_for_byte_range(definition.start, definition.end)
+        node = node and (node.child_by_field_name("definition") or node)
+        body = node and node.child_by_field_name("body")
+        statements = [each.child(0) for each in parts(body)] if body else []
+        annotated = [each for each in statements if each and each.child_by_field_name("type")]
+        return [field_text(self, each, "left") for each in annotated]
 
     def computed_parts(self, code: Code) -> list[Code]:
         """The outermost interpolated strings and calls of `Is` within the span, in order."""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_KEYWORD = re.compile(rb"import(?<!\wimport)(?:[ \t]*\(([^()]*)\)|[ \t*]((?:[^\n#;\\]|\\\r?\n)*))")
+_KEYWORD = re.compile(
+    rb"import(?<!\wimport)(?:[ \t]*\(((?:[^()#]++|#.*+)*+)\)|[ \t*]((?:[^\n#;\\]|\\\r?\n)*))"
+)
 _FROM = re.compile(rb"(?:\A|[\s:;\xbf])from[ \t]*([\w.\x80-\xff]+)[\s\\]*\Z")
 _NAME = re.compile(rb"#.*|([\w.\x80-\xff]+)(?:[\s\\]+as[\s\\]+[\w\x80-\xff]+)?")
 _LONGEST_MODULE = 300
@@ -16,7 +18,7 @@ def imports(data: bytes) -> Iterator[tuple[str, str | None, int]]:
         at = statement.start()
         # A backslash may carry the module's name over from the line before.
         reach = data.rfind(b"\n", max(at - _LONGEST_MODULE, 0), at)
-        if data[reach - 1 : reach] in (b"\\", b"\r"):
+        if reach > 0 and data[reach - 1 : reach] in (b"\\", b"\r"):
             reach = data.rfind(b"\n", max(at - _LONGEST_MODULE, 0), reach)
         origin = _FROM.search(data[max(reach, at - _LONGEST_MODULE, 0) : at])
         module = origin[1].decode(errors="replace") if origin else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from snapsize.resolve.values import (
     Builtin,
     Class,
     Closure,
+    Entries,
     External,
     Handle,
     Instance,
@@ -22,9 +24,12 @@ from snapsize.resolve.values import (
     is_hot,
 )
 from snapsize.syntax import facts
+from snapsize.syntax.python import Python
 
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
+
+_REORDERS = rb"ClassVar|InitVar|KW_ONLY|kw_only|init\s*="
 
 
 def invocation(ev: Evaluator, function: Closure, /, *arguments: object, **keywords: object) -> Invocation:
@@ -68,13 +73,28 @@ def is_data(value: object) -> bool:
     return code is None or not isinstance(code.fact(), (facts.Function, facts.Class))
 
 
-def filled(instance: Instance, call: Invocation) -> Instance:
-    """Keywords become fields. Which defaults a positional argument replaces is not worked out."""
-    if call.arguments or call.open:
-        for each in instance.of.lineage:
+def _positional_fields(cls: Class) -> list[str]:
+    """The order of a plain dataclass's or named tuple's fields. Empty for any other class."""
+    source, code = cls.scope.module.source, cls.code
+    assert isinstance(source, Python)
+    header = source.data[code.start : source.data.find(b":\n", code.start)]
+    is_plain = len(cls.lineage) == 1 and not re.search(_REORDERS, source.data[code.start : code.end])
+    return source.annotated_names(code) if is_plain and re.search(rb"dataclass|NamedTuple", header) else []
+
+
+def filled(instance: Instance, call: Invocation) -> object:
+    cls = instance.of
+    if any(isinstance(base, External) and base.name.endswith(".TypedDict") for base in cls.foreign_bases):
+        return Entries({**call.keywords}, UNKNOWN if call.arguments else call.open)  # type: ignore[dict-item]
+    given = dict(zip(_positional_fields(cls), call.arguments, strict=False)) if call.arguments else {}
+    if call.open or len(given) < len(call.arguments):
+        for each in cls.lineage:
             variables = each.scope.variables
             instance.fields |= {name: UNKNOWN for name, cell in variables.items() if is_data(cell.value)}
-    instance.fields |= call.keywords
+    source = cls.scope.module.source
+    for name, value in (given | call.keywords).items():
+        # A method such as `__post_init__` may replace it.
+        instance.fields[name] = UNKNOWN if source.member_writes(name) and not is_hot(value) else value
     return instance
 
 

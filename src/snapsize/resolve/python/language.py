@@ -110,7 +110,7 @@ class Python(Language):
     def completed(self, evaluator: Evaluator, made: Class) -> Class:
         return classes.completed(evaluator, made)
 
-    def filled(self, instance: Instance, call: Invocation) -> Instance:
+    def filled(self, instance: Instance, call: Invocation) -> object:
         return classes.filled(instance, call)
 
     def text(self, evaluator: Evaluator, value: object) -> object:
