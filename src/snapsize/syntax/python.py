@@ -29,7 +29,7 @@ _MUTATED = re.compile(
 )
 _MUTATOR = re.compile(rb"\b(?:del\s+|(?:setattr|delattr|setitem|shuffle|heappush|heappop|insort)\(\s*)\Z")
 _EXITS = re.compile(rb"return|break|continue|raise|yield|[sS]kip|xfail")
-_REBINDERS = {"global": "global_statement", "nonlocal": "nonlocal_statement", "del": "delete_statement"}
+_REBINDERS = frozenset(("global_statement", "nonlocal_statement", "delete_statement"))
 _TARGET_LISTS = frozenset(("expression_list", "list", "parenthesized_expression", "tuple"))
 # Led by the quote, which is far rarer than the letters of a prefix.
 _FORMATTED = re.compile(
@@ -79,28 +79,20 @@ class Python(Source):
         token = self._root.descendant_for_byte_range(start, end)
         return token.parent if token and token.type == kind and token.end_byte >= end else None
 
-    @cached_property
-    def _rebindings(self) -> dict[str, list[int]]:
-        """Where each name is listed by `global`, `nonlocal` or `del`."""
-        places: dict[str, list[int]] = {}
-        for word, kind in _REBINDERS.items():
-            for at in self.occurrences(word):
-                statement = self._outer(at, at + len(word), word)
-                pending = parts(statement) if statement and statement.type == kind else []
-                while pending:
-                    node = pending.pop()
-                    if node.type == "identifier":
-                        places.setdefault(self._name(node), []).append(at)
-                    elif node.type in _TARGET_LISTS:
-                        pending += parts(node)
-        return places
+    def _is_rebinding(self, start: int, end: int) -> bool:
+        """Whether the name here is listed by `global`, `nonlocal` or `del`, or is the target of `:=`."""
+        if self.data[end : end + 1] in (b"(", b".", b"["):
+            return False
+        outer = self._outer(start, end, "identifier")
+        if outer and _WALRUS.match(self.data, end):
+            return True
+        while outer and outer.type in _TARGET_LISTS:
+            outer = outer.parent
+        return outer is not None and outer.type in _REBINDERS
 
     def is_rebound(self, name: str, start: int, end: int) -> bool:
         length = len(name.encode())
-        return any(start <= at < end for at in self._rebindings.get(name, ())) or any(
-            _WALRUS.match(self.data, at + length) and self._outer(at, at + length, "identifier")
-            for at in self.occurrences_within(name, start, end)
-        )
+        return any(self._is_rebinding(at, at + length) for at in self.occurrences_within(name, start, end))
 
     def is_mutated(self, name: str, start: int, end: int) -> bool:
         data, length = self.data, len(name.encode())

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_KEYWORD = re.compile(
-    rb"import(?<!\wimport)(?:[ \t]*\(((?:[^()#]++|#.*+)*+)\)|[ \t*]((?:[^\n#;\\]|\\\r?\n)*))"
-)
+_BRACKETED = rb"\(((?:[^()#]++|#.*+)*+)\)"
+_TO_LINE_END = rb"((?:[^\n#;\\]++|\\\r?\n)*+)"
+_KEYWORD = re.compile(rb"import(?<!\wimport)(?!\w)[ \t]*+(?:%b|%b)" % (_BRACKETED, _TO_LINE_END))
 _FROM = re.compile(rb"(?:\A|[\s:;\xbf])from[ \t]*([\w.\x80-\xff]+)[\s\\]*\Z")
 _NAME = re.compile(rb"#.*|([\w.\x80-\xff]+)(?:[\s\\]+as[\s\\]+[\w\x80-\xff]+)?")
 _LONGEST_MODULE = 300
