@@ -280,3 +280,12 @@ def test_a_custom_matcher_in_the_test_file_itself(tmp_path):
         "test('a', () => expect(1).toBeShot());",
     ]
     assert lines_of(tmp_path, lines, ["a 1"]) == [[3]]
+
+
+@pytest.mark.parametrize(
+    ("specifier", "expected"), [("../h", []), ("some-alias", [("unmeasurable", "h.ts", 1)])]
+)
+def test_a_file_matcher_in_a_helper_whose_callers_are_not_found(tmp_path, specifier, expected):
+    helper = "export const golden = () => expect(1).toMatchFileSnapshot('./out');"
+    source = f"import {{ golden }} from '{specifier}'; test('a', () => golden());"
+    assert faults(scan(tmp_path, {"h.ts": helper, TEST: source, "t/out": "x"})) == expected

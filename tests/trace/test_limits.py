@@ -188,3 +188,10 @@ def test_a_recording_left_out_by_a_sparse_checkout_is_not_called_missing(tmp_pat
     commit(tmp_path)
     git(tmp_path, "sparse-checkout", "set", "t")
     assert [rule for rule, _ in capped(tmp_path, {})] == ["unmeasurable"]
+
+
+def test_a_chain_of_wrapper_files_past_the_limit(tmp_path):
+    files = {f"h{n}.ts": f"export * from './h{n + 1}';" for n in range(limits.WRAPPER_DEPTH + 20)}
+    files[f"h{len(files)}.ts"] = f"export const check = () => {{ {S} }};"
+    ((rule, message),) = capped(tmp_path, files | {TEST: "import { check } from '../h0'; test('a', check);"})
+    assert (rule, "files in a chain of wrappers" in message) == ("unmeasurable", True)

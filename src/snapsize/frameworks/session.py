@@ -78,6 +78,8 @@ class Session(Host, ABC):
         """Those among them that a set-up file defines."""
         self.registers = False
         """Loading the file registered a test or a hook that asserts."""
+        self.has_tests = False
+        """Some test ran before the strays did, so the file is no mere helper."""
         self._counters: dict[Hashable, Counter] = {}
         self._stray = False
 
@@ -235,6 +237,7 @@ class Session(Host, ABC):
     def run_strays(self, module: Module) -> None:
         """Run the file's hot code that no test reached, knowing nothing of who calls it."""
         ev = self.ev
+        self.has_tests = self.registers
         self._stray = ev.budget.aimless = True
         done = 0
         # Outer functions come first, so a helper that they call is not run again without its arguments.

@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from snapsize import limits
 from snapsize.errors import Unreadable
 from snapsize.frameworks.job import Audit, Job
 from snapsize.frameworks.runner import Runner
@@ -19,8 +20,9 @@ from snapsize.store import Store, Watched
 from snapsize.trace import leftovers, proofs
 from snapsize.trace.audit import Verdict, audit
 from snapsize.trace.ledger import Ledger
-from snapsize.trace.plan import Plan, needles_for, words_in
+from snapsize.trace.plan import Plan
 from snapsize.trace.reading import Reading, add_file, unreadable
+from snapsize.trace.survey import containing, needles_for, words_in
 from snapsize.trace.unit import Trace, trace
 from snapsize.tree.protocol import Tree
 
@@ -73,7 +75,7 @@ class _Stocktaking:
         proven = proofs.proven(self._unread(recordings, unread_files), ledger.suspects, self._audit)
         recordings += [each.recording for each in proven if each.recording and each.recording.key is None]
         sources = sorted(path for plan in self.plans.values() for path in plan.sources)
-        problems = [*ledger.problems, *proven, *self._inspect(), *self._unsearched(sources)]
+        problems = [*ledger.problems, *proven, *self._inspect(), *self._unsearched(sources), *self._too_far()]
         if self.settings.exclude:
             excluded = self.settings.is_excluded
             recordings = [each for each in recordings if not excluded(each.path)]
@@ -190,6 +192,11 @@ class _Stocktaking:
             unreadable(Location(path), "the file cannot be read", cause) for path, cause in faults.items()
         ]
 
+    def _too_far(self) -> list[Problem]:
+        cause = f"it is past the limit of {limits.WRAPPER_DEPTH} files in a chain of wrappers"
+        found = (path for plan in self.plans.values() for path in plan.too_far)
+        return [unreadable(Location(path), "its callers cannot be followed", cause) for path in found]
+
     def _passed_by(self) -> list[Unseen]:
         """Files that name a matcher, but are excluded or in a form that is not parsed."""
         others = [path for path in self.included if path.endswith(_NOT_PARSED)]
@@ -212,9 +219,7 @@ class _Stocktaking:
             except Unreadable:
                 return True
 
-        hits = sorted(
-            {path for found in self.store.search(self.tree, others, needles).values() for path in found}
-        )
+        hits = containing(self.tree, self.store, others, needles)
         named = self.store.each(
             self.tree, "named", [(path, words) for path in hits], names_matcher, bool, self._size
         )

@@ -103,6 +103,10 @@ def _damage(job: Job, source: Source) -> list[Problem]:
     ]
 
 
+def _names_a_file(assertion: Assertion) -> bool:
+    return isinstance(assertion.address, Stored) and assertion.address.written != ""
+
+
 def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
     def reader() -> Reader:
         return Reader(files, job.path, lambda header: any(session.owns(header) for session in sessions))
@@ -117,12 +121,22 @@ def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
         elif assertion.site.entry not in reached:
             strays.setdefault(assertion.site, []).append(assertion)
     result = Trace(Reading())
+    is_helper = all(assertion.stray for assertion in found) and not any(
+        session.has_tests for session in sessions
+    )
     for site, assertions in strays.items():
         pooled = isinstance(assertions[0].address, Pooled)
         if pooled:
             # Whoever else reaches it, it may also account for entries in this file's own pool.
             kept += assertions
-        result.strays.append(Stray(site, Reading() if pooled else reader().read(assertions), pooled))
+        reading = Reading() if pooled else reader().read(assertions)
+        if is_helper and not (reading.recordings or reading.problems) and _names_a_file(assertions[0]):
+            message = "no test was seen to call this, and the path depends on the test that does"
+            reading.problems.append(
+                Problem("unmeasurable", site.entry, message, "caller", site, run_time_path=True)
+            )
+            reading.wild.append(site.entry)
+        result.strays.append(Stray(site, reading, pooled))
     result.reading = reader().read(kept)
     for session in sessions:
         result.reading.problems += session.problems
