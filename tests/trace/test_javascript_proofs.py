@@ -73,10 +73,19 @@ def test_nothing_is_missing_for_an_assertion_that_may_not_run(tmp_path, source):
         ({"package.json": '{"jest": {"testMatch": ["**/*.spec.ts"]}}'}, []),
         ({"package.json": '{"jest": {"roots": ["src"]}}'}, []),
         ({"recorded/a.test.ts.snap": pool("a 1")}, []),
+        ({"built/t/__snapshots__/a.test.js.snap": pool("a 1")}, []),
+        ({"package.json": '{"devDependencies": {"mocha": "11"}}'}, []),
     ],
 )
 def test_a_pool_is_missing_only_for_a_file_that_its_runner_collects(tmp_path, config, expected):
     assert rules(scan(tmp_path, {TEST: f"test('a', () => {{ {S} }});"} | config)) == expected
+
+
+@pytest.mark.parametrize("key", ["a\nb 1", "a\\\\nb 1"])
+def test_jest_keys_with_a_line_break_in_either_spelling(tmp_path, key):
+    source = f"test('a\\nb', () => {{ {S} }});"
+    report = scan(tmp_path, {"package.json": JEST, TEST: source, POOL: pool(key, runner="Jest")})
+    assert (rules(report), len(report.recordings[0].sites)) == ([], 1)
 
 
 def test_a_recording_that_git_ignores_is_missing_and_still_measured(tmp_path):

@@ -9,7 +9,7 @@ from snapsize.frameworks.address import Address, Pooled
 from snapsize.frameworks.javascript.config import Config, configs_above, evidence_in, may_set
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.resolve import members, paths
-from snapsize.resolve.javascript.imports import file_at
+from snapsize.resolve.javascript.imports import SUFFIXES, file_at
 from snapsize.resolve.javascript.manifests import MANIFEST, nearest
 from snapsize.resolve.values import one_of, options
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 PLATFORMS = one_of(("linux", "darwin", "win32"))
 """As `process.platform` spells them. A project may keep recordings for any of them."""
+
+NO_EVIDENCE = "nothing names a runner, and these globals are its own"
 
 
 def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
@@ -105,7 +107,7 @@ def ambient_runners(files: Watched, framework: JavaScriptFramework, test: str) -
         return recorded
     running = [runner for runner in nearby if len(nearby) == 1 or _collects(files, runner, test) is not False]
     first = (running or [*nearby] or framework.ambient)[0]
-    return {first: nearby.get(first, "nothing names a runner, and these globals are its own")}
+    return {first: nearby.get(first, NO_EVIDENCE)}
 
 
 def _collects(files: Watched, runner: JavaScriptRunner, test: str) -> bool | None:
@@ -125,7 +127,10 @@ def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Ad
         return True
     if isinstance(address, Pooled):
         # An unseen preset or flag may move pools. Then one of this name lies with no test beside it.
-        for other in files.named(paths.name_of(str(pool))):
+        # Tests that are compiled before they run also change their extension.
+        name, own = paths.name_of(str(pool)), paths.name_of(test)
+        names = {name.replace(own, own.rpartition(".")[0] + suffix) for suffix in SUFFIXES} | {name}
+        for other in (path for each in sorted(names) for path in files.named(each)):
             claim = runner.claim and runner.claim(files, other)
             if not claim or not claim.owners:
                 return False

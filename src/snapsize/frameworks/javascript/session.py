@@ -124,7 +124,8 @@ class JavaScriptSession(Session):
 
     def proves_missing(self, assertion: Assertion) -> bool:
         owner = self.framework.by_name[assertion.site.runner]
-        if owner is not self.runner() and owner.host is None:
+        borrowed = owner is not self.runner() and owner.host is None
+        if borrowed or self.evidence(self.runner_name()) == project.NO_EVIDENCE:
             # Some other library has borrowed the matcher's name.
             return False
         return project.surely_runs(self.files, self.runner(), self.job.path, assertion.address)

@@ -83,6 +83,8 @@ def substitute(title: object, pattern: str, replacement: Callable[[re.Match[str]
     """Replace the placeholders in a title's known parts."""
 
     def once(one: object) -> object:
+        if isinstance(one, str) and not re.search(pattern, one):
+            return one
         pieces: list[object] = []
         for part in text.parts_of(one):
             position = 0

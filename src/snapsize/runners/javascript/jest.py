@@ -10,7 +10,7 @@ from snapsize.frameworks.javascript import globs, jest_like, updating
 from snapsize.frameworks.javascript.config import Config, any_matches
 from snapsize.frameworks.javascript.runner import JavaScriptRunner, Use
 from snapsize.frameworks.javascript.suites import Block
-from snapsize.frameworks.javascript.tables import Row, inspected
+from snapsize.frameworks.javascript.tables import Row, inspected, substitute
 from snapsize.frameworks.runner import self_updating
 from snapsize.model.inventory import Problem
 from snapsize.resolve import paths, regex, text
@@ -26,7 +26,8 @@ _DEFAULT_FILES: list[object] = ["**/__tests__/**/*.?([mc])[jt]s?(x)", "**/?(*.)+
 
 
 def _escaped(name: object) -> object:
-    return text.convert(name, lambda part: part.replace("\n", "\\n").replace("\r", "\\r"))
+    """Releases differ on whether a line break is kept in a key or escaped, so it is a hole."""
+    return substitute(name, r"[\r\n]+", lambda match: UNKNOWN)
 
 
 def _name(block: Block) -> object:
