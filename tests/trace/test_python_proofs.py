@@ -89,6 +89,8 @@ def test_orphan(tmp_path, source, key):
         ("import lib\ndef test_a(snapshot): lib.check({'s': [snapshot]})", "test_a.3", {}),
         ("def test_a(snapshot, box): box.held = snapshot", "test_a", {}),
         ("def test_a(request): request.getfixturevalue(name())", "test_a", {}),
+        ("import lib\ndef test_a(request): lib.check(request)", "test_a", {}),
+        ("def test_a(screenshot): assert screenshot('first')", "test_a[first]", {}),
         ("import lib\nclass TestA(lib.Suite): pass", "TestA.test_b", {}),
         ("from lib import test_a", "test_a", {}),
         ("from lib import *", "test_a", {}),
@@ -103,6 +105,14 @@ def test_orphan(tmp_path, source, key):
 )
 def test_not_proven_orphan(tmp_path, source, key, more):
     assert rules(scan(tmp_path, {TEST: KEPT + source, POOL: amber("test_kept", key)} | more)) == []
+
+
+def test_only_the_files_of_a_test_that_is_gone_are_orphans(tmp_path):
+    source = "import lib\ndef test_a(screenshot): lib.check(screenshot('x'))\n"
+    for name in ("__snapshots__/test_a/{}[x].svg", "test_a.{}.approved.txt"):
+        for test, expected in (("test_a", []), ("test_gone", ["orphan"])):
+            files = {TEST: source, "t/" + name.format(test): "x"}
+            assert rules(scan(tmp_path / f"{test}-{name[-3:]}", files)) == expected
 
 
 def test_rows_from_either_of_two_lists_are_not_duplicates(tmp_path):

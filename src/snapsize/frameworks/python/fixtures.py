@@ -92,7 +92,7 @@ class Holder:
                     self.autouse.append(definition.name)
         for star in reversed(scope.module.stars) if self._owner is None else ():
             if isinstance(module := session.ev.loader.imported(star, scope, 0), Module):
-                self._stars.append(session.holder(module.scope))
+                self._stars.append(session.around.holder(module.scope))
                 self.autouse += self._stars[-1].autouse
 
     def _may_hide(self, value: object) -> bool:

@@ -174,7 +174,9 @@ class _Rows:
         fallback = text.concat(name, str(index) if isinstance(index, int) else index)
 
         def of_value(one: object) -> object:
-            shown = ANY_NAME if self.session.has_hook("pytest_make_parametrize_id") else self._shown(one)
+            shown = (
+                ANY_NAME if self.session.around.has_hook("pytest_make_parametrize_id") else self._shown(one)
+            )
             if shown is None:
                 return fallback
             # Whether a long string stands for itself depends on the version of pytest.

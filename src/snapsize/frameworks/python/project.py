@@ -72,7 +72,7 @@ def surely_collects(session: PythonSession) -> bool:
         and not is_under([*ignored, *barred])
         and not any(fnmatchcase(folder, each) for folder in path.split("/")[:-1] for each in barred)
         and not any(word.startswith("-k") for word in config.arguments)
-        and not any(map(session.has_hook, (*_IGNORING, "__test__")))
+        and not any(map(session.around.has_hook, (*_IGNORING, "__test__")))
     )
 
 
@@ -80,8 +80,8 @@ def may_collect_others(session: PythonSession) -> bool:
     """Whether doctests or hooks may give the file tests, or names, that its definitions do not show."""
     return (
         b"getfixture(" in session.module.source.data
-        or any(map(session.has_hook, _COLLECTORS))
-        or any(_RENAMES.search(plugin.source.data) for plugin in session.plugins)
+        or any(map(session.around.has_hook, _COLLECTORS))
+        or any(_RENAMES.search(plugin.source.data) for plugin in session.around.plugins)
     )
 
 
@@ -93,7 +93,7 @@ def surely_selects(session: PythonSession, test: Collected, marks: set[str]) -> 
     chosen = [*session.config.options("-m"), *(word[2:] for word in arguments if word[:2] == "-m")]
     if any(each and (not each.startswith("not ") or marks & set(each.split())) for each in chosen):
         return False
-    for plugin in session.plugins:
+    for plugin in session.around.plugins:
         if any(name in plugin.scope.variables for name in _SELECTING_HOOKS) and _MAY_DESELECT.search(
             plugin.source.data
         ):

@@ -73,6 +73,10 @@ class Request(Handle):
         }
         return Record(_shared(session) | own).member(name, scope, at)
 
+    def escape(self, call: Invocation) -> None:
+        """It gives access to every fixture."""
+        self._session.blind()
+
     def _fixture_value(self, call: Invocation) -> object:
         setup, name = self._session.node.setup, call.value(0, "argname")
         if setup is None or text.holes(name):

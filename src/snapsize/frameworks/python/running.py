@@ -78,7 +78,7 @@ class Run:
         session, ev, function = self.session, self.ev, self.test.function
         self._begin((None, ANY_NAME))
         own = list(marks.marks_in(ev, reversed(function.decorators)))
-        marked = [*own, *session.marks_around(self.test.classes)]
+        marked = [*own, *session.around.marks_for(self.test.classes)]
         kinds = {mark.name for mark in marked}
         if marks.FIXTURE in kinds:
             return
@@ -88,28 +88,30 @@ class Run:
         requested = [] if in_test_case else arguments[marks.injected(marked) :]
         tables = [] if in_test_case else [m.given for m in marked if m.name == "parametrize" and m.given]
         wanted = [*self._used_fixtures(marked), *requested]
-        resolver = session.resolver(self.test.classes, _direct(tables))
+        resolver = session.around.resolver(self.test.classes, _direct(tables))
         named, ordered = resolver.closure(wanted)
         if not (function.hot or ev.thorough or any(need.hot for need in ordered) or self._inherits_heat()):
             return
         metafunc = self._generate([need.name for need in named])
         if metafunc.calls:
-            resolver = session.resolver(self.test.classes, _direct([*tables, *metafunc.calls]))
+            resolver = session.around.resolver(self.test.classes, _direct([*tables, *metafunc.calls]))
             named, ordered = resolver.closure(wanted)
         hooked, written = (
             [parameters.of_call(session, c) for c in calls] for calls in (metafunc.calls, tables)
         )
         of_fixtures = self._fixture_tables(named, {name for t in (*hooked, *written) for name in t.names})
         is_foreign = marks.FOREIGN in kinds
+        uses_plugin = any(map(resolver.is_unknown, named))
         may_gain_id = not in_test_case and (
             is_foreign
             or metafunc.is_unclear
             or len(of_fixtures) > 1
-            or any(map(resolver.is_unknown, named))
+            or uses_plugin
             or self._may_have_backends(kinds)
-            or not kinds <= session.familiar_marks
+            or not kinds <= session.around.familiar_marks
         )
-        if is_foreign:
+        if is_foreign or (uses_plugin and session.asks_about(self.test.name)):
+            # An installed plugin's fixture may assert by itself.
             session.blind()
         # Libraries that parametrise a `TestCase` add to the method's name.
         renamed = one_of([self.test.name, text.concat(self.test.name, "_", ANY_NAME)])
@@ -172,14 +174,14 @@ class Run:
             return False
         uses_asyncio = "asyncio" in kinds or "asyncio_mode" in self.session.config.table
         uses_asyncio |= self.session.config.option("--asyncio-mode") is not None
-        return not uses_asyncio or self.session.has_hook("event_loop_policy")
+        return not uses_asyncio or self.session.around.has_hook("event_loop_policy")
 
     def _generate(self, names: list[str]) -> Metafunc:
         session, ev = self.session, self.ev
         metafunc = Metafunc(session, names)
         instance = session.node.instance
         in_class = members.attribute(ev, instance, _GENERATE) if instance else None
-        for hook in (*filter(None, [in_class]), *session.hooks(_GENERATE)):
+        for hook in (*filter(None, [in_class]), *session.around.hooks(_GENERATE)):
             if isinstance(hook, Closure):
                 ev.region = None
                 ev.call(hook, invocation(ev, hook, heated(metafunc)))

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Address, Assertion, Elsewhere, Literal
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.python import collect, fixtures, literals, marks, project
 from snapsize.frameworks.python.contested import Contested
-from snapsize.frameworks.python.fixtures import Holder, Resolver
 from snapsize.frameworks.python.node import ANY_NAME, Node
-from snapsize.frameworks.python.plugins import plugins_of
 from snapsize.frameworks.python.runner import Function, LibraryClass, PythonRunner
 from snapsize.frameworks.python.running import Run
 from snapsize.frameworks.python.setup import Setup
+from snapsize.frameworks.python.surroundings import Surroundings
 from snapsize.frameworks.session import Session
 from snapsize.model.recording import Site
 from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
-from snapsize.resolve.modules import Module
 from snapsize.resolve.operators import hot_comparison
 from snapsize.resolve.python.classes import decorator_names
 from snapsize.resolve.python.config import config_for, text_of
@@ -59,25 +55,22 @@ class PythonSession(Session):
         self.methods = framework.methods.keys()
         self.config = config_for(files, paths.folder_of(job.path))
         self.test_stem = paths.name_of(job.path).removesuffix(".py")
-        self.test = self.node = self._top = Node("")
+        self.test = self.node = self.top = Node("")
         words = {word for leads in job.leads.values() for word in leads.words}
         self.uses_fixtures = self.ev.thorough or job.path not in job.leads or not words <= self.methods
         """Whether a test may assert through a fixture, so that what each requests must be found."""
         self._externals: dict[str, object | None] = {}
-        self._holders: dict[Scope, Holder] = {}
-        self._resolvers: dict[tuple[tuple[Class, ...], frozenset[str]], Resolver] = {}
-        self._marks: dict[tuple[Class, ...], list[marks.Mark]] = {}
-        self._hooks: dict[str, list[object]] = {}
         self.library_functions: dict[tuple[Scope, str], Function | None] = {}
         self._likelihoods: dict[str, int] = {}
 
     def run(self) -> None:
         self.module = self.load()
+        self.around = Surroundings(self, self.module)
         for test in list(collect.tests_in(self, self.module)):
             run = Run(self, test)
             if self._is_wanted(test) and (self.uses_fixtures or not run.settles_inline()):
                 run.in_full()
-        self.begin(self._top)
+        self.begin(self.top)
         if not self.ev.thorough:
             self.run_strays(self.module)
         elif project.may_collect_others(self):
@@ -95,69 +88,30 @@ class PythonSession(Session):
         audit = self.job.audit
         if audit is None or audit.files or " > ".join((*test.names, test.name)) in audit.sites_in:
             return True
-        return any(test.name in key for key in audit.keys)
+        return self.asks_about(test.name)
+
+    def asks_about(self, name: str) -> bool:
+        """Whether a recording that seems unread is named after this test."""
+        audit = self.job.audit
+        return audit is not None and any(
+            name in each for each in (*audit.keys, *map(self._own_part, audit.files))
+        )
+
+    def _own_part(self, path: str) -> str:
+        """What follows the test file's name in the path of a recording."""
+        return path.partition(self.test_stem)[2]
 
     def begin(self, node: Node) -> Node:
-        node.skipped |= self._top.skipped
+        node.skipped |= self.top.skipped
         self.test = self.node = node
         self.ev.region, self.ev.frame = None, Frame()
         return node
-
-    # What surrounds a test.
-
-    @cached_property
-    def plugins(self) -> list[Module]:
-        node, region = self.node, self.ev.region
-        self.test = self.node = self._top
-        try:
-            return plugins_of(self, self.module)
-        finally:
-            self.test = self.node = node
-            self.ev.region = region
-
-    @cached_property
-    def familiar_marks(self) -> frozenset[str]:
-        declared = (re.split(r"[:(]", word)[0] for word in self.config.words("markers"))
-        return marks.WITHOUT_IDS.union(declared)
-
-    def hooks(self, name: str) -> list[object]:
-        if name not in self._hooks:
-            scopes = [each.scope for each in (self.module, *self.plugins) if name in each.scope.variables]
-            self._hooks[name] = [self.ev.variable(name, scope) for scope in scopes]
-        return self._hooks[name]
-
-    def has_hook(self, name: str) -> bool:
-        return bool(self.hooks(name))
-
-    def holder(self, scope: Scope, owner: Class | None = None) -> Holder:
-        if scope not in self._holders:
-            self._holders[scope] = Holder(self, scope, owner)
-            self._holders[scope].survey()
-        return self._holders[scope]
-
-    def resolver(self, classes: tuple[Class, ...], parameters: frozenset[str]) -> Resolver:
-        if (classes, parameters) not in self._resolvers:
-            holders = [self.holder(each.scope, each) for cls in reversed(classes) for each in cls.lineage]
-            holders += [self.holder(each.scope) for each in (self.module, *self.plugins)]
-            self._resolvers[classes, parameters] = Resolver(self, holders, parameters)
-        return self._resolvers[classes, parameters]
-
-    def marks_around(self, classes: tuple[Class, ...]) -> list[marks.Mark]:
-        """Nearest first."""
-        if classes not in self._marks:
-            own = (
-                marks.of_class(self.ev, classes[-1])
-                if classes
-                else marks.of_scope(self.ev, self.module.scope)
-            )
-            self._marks[classes] = own + (self.marks_around(classes[:-1]) if classes else [])
-        return self._marks[classes]
 
     def library_fixture(self, name: str) -> object:
         runners = self.framework.fixtures.get(name)
         if runners is None:
             plain = self.framework.plain_fixtures.get(name)
-            return plain(self) if plain else UNKNOWN
+            return plain(self) if plain else self.configured_matcher(name, is_method=False) or UNKNOWN
         return heated(Contested(self, name, runners) if runners[1:] else runners[0].fixtures[name](self))
 
     def likelihood(self, runner: PythonRunner) -> int:
@@ -185,7 +139,7 @@ class PythonSession(Session):
         is_contested = runner is not None and not self.framework.contested.isdisjoint(runner.fixtures)
         if runner is not None and is_contested and not self.likelihood(runner):
             return False
-        return not self._top.skipped and project.surely_collects(self)
+        return not self.top.skipped and project.surely_collects(self)
 
     def default_pool_entry(self) -> Address:
         return next((each.any_entry(self) for each in self.framework.runners if each.any_entry), Elsewhere())
@@ -204,7 +158,7 @@ class PythonSession(Session):
         if is_test or (not is_fixture and project.names_file(self.config, self.job.path)):
             names = fixtures.requested_by(function, 0)
             if self.uses_fixtures and names:
-                self.node.setup = setup = Setup(self, self.resolver((), frozenset()), {})
+                self.node.setup = setup = Setup(self, self.around.resolver((), frozenset()), {})
                 call.keywords = {name: setup.named(name) for name in names}
         self.ev.call(function, call)
 
@@ -228,7 +182,7 @@ class PythonSession(Session):
 
     def blind_to_all(self) -> None:
         self.blind_spots.append(UNKNOWN)
-        self._top.skipped |= self.ev.thorough
+        self.top.skipped |= self.ev.thorough
 
     def is_suspected(self) -> bool:
         return self.job.audit is not None and self.node.label in self.job.audit.sites_in
@@ -270,7 +224,7 @@ class PythonSession(Session):
     def external(self, name: str, scope: Scope, at: int) -> object | None:
         if name in _SKIPPING:
             self.node.skipped = True
-        elif name in _MAKES_TESTS and self.node is self._top and scope.module is self.ev.loader.first:
+        elif name in _MAKES_TESTS and self.node is self.top and scope.module is self.ev.loader.first:
             self.blind_spots.append(UNKNOWN)
         if name not in self._externals:
             self._externals[name] = marks.API.get(name) or self._library_object(name)

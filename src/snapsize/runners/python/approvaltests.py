@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -178,13 +179,16 @@ def _verify(matcher: str, session: PythonSession, call: Invocation) -> object:
 
 def _claim(files: Watched, path: str) -> Claim | None:
     """Other languages have approved files too, so the name must begin with a module or a class here."""
-    folder, owner = paths.folder_of(path), paths.name_of(path).partition(".")[0]
+    folder = paths.folder_of(path)
+    owner, test = re.split(r"[.\[]", paths.name_of(path) + ".")[:2]
     above = paths.folder_of(folder)
     home = above if folder and _subdirectory(files, above) == paths.name_of(folder) else folder
-    if module := project.owner_of(files, home, owner):
-        return Claim(None, [module])
+    module = project.owner_of(files, home, owner)
     beside = [each for each in files.under(home) if each.endswith(".py") and paths.folder_of(each) == home]
-    owners = [each for each in beside if f"class {owner}" in text_of(files, each)]
+    owners = [module] if module else [each for each in beside if f"class {owner}" in text_of(files, each)]
+    if any(f"def {test}(" in text_of(files, each) for each in owners):
+        # Any installed function that the test calls may verify in its name.
+        return None
     return Claim(None, owners) if owners or (beside and owner.startswith("test_")) else None
 
 
