@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -158,6 +159,9 @@ def replace_with_link(root):
         *ANY_TREE,
         *GIT_ONLY,
         replace_with_link,
+        lambda root: (root / "src/deep").rename(root / "src/moved"),
+        lambda root: write(root, {"src/more/c.js": ""}),
+        lambda root: shutil.rmtree(root / "own_repository/.git"),
         lambda root: write(root, {".git/info/exclude": "loose.js"}),
         lambda root: write(root, {"../home/.config/git/ignore": "loose.js"}),
     ],
@@ -165,16 +169,18 @@ def replace_with_link(root):
 def test_a_remembered_list_of_files_gives_way_to_any_change(tmp_path, change):
     root = repository(tmp_path / "root", FILES)
     commit(root)
+    git(root, "init", "own_repository")
     record(write(furnish(root), {"loose.js": ""}))
     change(root)
     assert listed(root) == listed(root, enabled=False)
 
 
-def test_git_does_not_list_the_files_again_after_an_edit_in_place(tmp_path, monkeypatch):
+@pytest.mark.parametrize("written", ["src/a.js", "src/a.js~"])
+def test_git_does_not_list_the_files_again_after_an_edit(tmp_path, monkeypatch, written):
     root = repository(tmp_path / "root", FILES | {os.fsdecode(b"caf\xe9.js"): "latin"})
     git(root, "config", "http.extraheader", "secret")
     record(root)
-    write(root, {"src/a.js": "changed"})
+    (write(root, {written: "changed"}) / written).rename(root / "src/a.js")
     expected = listed(root, enabled=False)
     monkeypatch.delattr(census, "GitLister")
     assert listed(root) == expected
@@ -182,6 +188,16 @@ def test_git_does_not_list_the_files_again_after_an_edit_in_place(tmp_path, monk
     cached = b"".join(path.read_bytes() for path in Path(os.environ["XDG_CACHE_HOME"]).glob("snapsize/*"))
     assert b"notes.txt" in cached
     assert b"secret" not in cached
+
+
+def test_a_folder_that_was_only_touched_is_still_watched(tmp_path):
+    root = repository(tmp_path / "root", FILES)
+    record(root)
+    (write(root, {"src/a.js~": "changed"}) / "src/a.js~").rename(root / "src/a.js")
+    assert record(root) == ANSWER
+    write(root, {"src/new.js": ""})
+    assert Replay(["scan"]).recall() is None
+    assert "src/new.js" in listed(root)[0]
 
 
 def test_a_run_that_follows_a_miss_sees_the_change(tmp_path):

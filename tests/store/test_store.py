@@ -9,7 +9,7 @@ from trees import content, git, repository, settle, write
 
 from snapsize import limits
 from snapsize.errors import CannotMeasure, Unreadable
-from snapsize.store import Store, code, folder, tables, workers
+from snapsize.store import Store, code, folder, tables, watched, workers
 from snapsize.tree import observed, working
 from snapsize.tree.base import CHUNK_BYTES
 from snapsize.tree.revision import RevisionTree
@@ -136,6 +136,20 @@ def test_a_group_is_computed_once_and_binds_every_user(tmp_path):
     assert run(write(tmp_path, {"a": "1"}), compute, "xy") == (["b'1'"] * 2, ["x", "y"])
     assert calls == [1]
     assert run(write(tmp_path, {"a": "2"}), compute, "xy") == (["b'2'"] * 2, ["x", "y"])
+
+
+def test_a_dropped_group_is_computed_again_and_still_binds(tmp_path, monkeypatch):
+    monkeypatch.setattr(watched, "SHARED_VALUES", 0)
+    monkeypatch.setattr(watched, "SHED_WEIGHT", 0)
+    calls = []
+
+    def compute(files, _):
+        return files.shared("config", lambda files: calls.append(1) or read(files, "a"))
+
+    assert run(write(tmp_path, {"a": "1"}), compute, "xy", weight=1)[0] == ["b'1'"] * 2
+    assert calls == [1, 1]
+    assert run(tmp_path, compute, "xy")[1] == []
+    assert run(write(tmp_path, {"a": "2"}), compute, "xy")[0] == ["b'2'"] * 2
 
 
 def test_a_base_and_the_working_tree_share_and_keep_their_results(tmp_path):

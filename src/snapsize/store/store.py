@@ -143,14 +143,16 @@ class Store:
                 missing[key] = task
         if missing:
             pending = list(missing.values())
+            weights = list(map(weight, pending))
 
             def run(number: int) -> _Entry:
+                watched.make_room(weights[number])
                 result, facts = watched.record(lambda files: compute(files, pending[number]))
                 return _Entry(Raw(facts), Raw(msgpack.encode(result)))
 
             # A fork cannot collect the output of its parent's git.
             _ = tree.paths
-            entries = self._compute(run, _Entry, [weight(task) for task in pending], watched.new_groups)
+            entries = self._compute(run, _Entry, weights, watched.new_groups)
             for key, entry in zip(missing, entries, strict=True):
                 results[key] = entry.result
                 table.put(key, [entry, *table.rows.get(key, ())][:VARIANTS])

@@ -53,11 +53,9 @@ class Tables:
         if self._path is None or not changed:
             return
         for table in changed.values():
-            table.changed = False
             if len(table.rows) > 2 * len(table.used) + SPARE_ROWS:
                 table.keep(table.used)
-        self._encoded |= {name: Raw(msgpack.encode(table.rows)) for name, table in changed.items()}
-        body = msgpack.encode(self._encoded)
+        body = msgpack.encode(self._encoded | {name: table.rows for name, table in changed.items()})
         if len(body) > folder.FILE_BYTES:
             for table in self._open.values():
                 table.keep(table.used)

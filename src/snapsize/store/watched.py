@@ -1,5 +1,6 @@
 """Note what a computation asks of a tree, and tell later whether the answers still hold."""
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -18,6 +19,8 @@ Fact = tuple[int, str, int]
 
 HAS, PRESENCE, UNDER, NAMED, DIGEST, REFUSAL, GROUP, NEVER = range(8)
 _PRESENCES = ("listed", "ignored", "absent", "unseen")
+SHARED_VALUES = 4_000
+SHED_WEIGHT = 1_500_000
 _decode_facts = msgpack.Decoder(list[Fact]).decode
 
 
@@ -31,6 +34,7 @@ class Watched:
         self._facts: set[Fact] = set()
         self._streams: list[Iterator[bytes]] = []
         self._shared: dict[Hashable, tuple[Any, Fact]] = {}
+        self._weight = 0
         self._listings: dict[tuple[int, str], int] = {}
         self._true: set[Fact] = set()
         self._false: set[Fact] = set()
@@ -89,6 +93,14 @@ class Watched:
         self._facts.add(known[1])
         result: T = known[0]
         return result
+
+    def make_room(self, weight: int) -> None:
+        """Call before a task. A large tree drops its shared values, syntax trees above all, now and then."""
+        self._weight += weight
+        if self._weight > SHED_WEIGHT and len(self._shared) > SHARED_VALUES:
+            self._weight = 0
+            self._shared.clear()
+            gc.collect(0)
 
     def record(self, compute: Callable[["Watched"], T]) -> tuple[T, bytes]:
         """The value, and the encoded facts that it rests on."""

@@ -15,7 +15,7 @@ from snapsize.tree.observed import LINK_HOPS
 from snapsize.tree.protocol import Presence
 
 CHUNK_BYTES = 1024 * 1024
-KEPT_BYTES = 80 * 1024 * 1024
+KEPT_BYTES = 48 * 1024 * 1024
 ABSENT = "no such file"
 OUTSIDE = "it lies outside the project root"
 
@@ -97,11 +97,7 @@ class BaseTree(ABC):
         return path in self.listing.files
 
     def under(self, folder: str) -> Sequence[str]:
-        paths = self._sorted
-        if not folder:
-            return paths
-        # "0" is the character after "/".
-        return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]
+        return below(self._sorted, folder)
 
     def named(self, name: str) -> Sequence[str]:
         return self._by_name.get(name, ())
@@ -244,6 +240,14 @@ class BaseTree(ABC):
     @cached_property
     def _hidden(self) -> set[str]:
         return {unseen.path for unseen in self.listing.unseen if unseen.reason != "outside"}
+
+
+def below(paths: list[str], folder: str) -> list[str]:
+    """Of sorted paths, those at any depth in the folder."""
+    if not folder:
+        return paths
+    # "0" is the character after "/".
+    return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]
 
 
 def lineage(path: str) -> Iterator[str]:

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from snapsize.model.inventory import Unseen
 from snapsize.tree import git_inputs
-from snapsize.tree.base import folders_of, lineage
-from snapsize.tree.candidates import GitLister, untracked_folders
+from snapsize.tree.base import below, folders_of, lineage
+from snapsize.tree.candidates import GitLister, entries_of, untracked_folders
 from snapsize.tree.git import Repository, find_repository
 from snapsize.tree.names import Names
 from snapsize.tree.observed import NOT_THERE, Observed, Signature
@@ -18,7 +18,7 @@ Look = Callable[[list[str]], list[Signature]]
 
 
 class Census(Struct, array_like=True):
-    """It rests on no file's content but git's own, so it outlasts any edit made in place."""
+    """It rests on no file's content but git's own, so it outlasts an edit."""
 
     repository: Repository | None
     spelled: dict[str, bytes]
@@ -32,6 +32,33 @@ class Census(Struct, array_like=True):
     """A file is untracked or deleted."""
     inputs: dict[bytes, Signature] = {}
     """The census holds for as long as these do."""
+
+    def confirm(self, root: bytes, observed: Observed) -> bool:
+        """Whether it still holds. If so, `inputs` is brought up to date."""
+        stamps = observed.branch().look_all(list(self.inputs))
+        for (path, was), now in zip(self.inputs.items(), stamps, strict=True):
+            if now != was:
+                # Many editors save by renaming a new file over the old one, which touches the folder.
+                same_folder = S_ISDIR(now[0]) and (now[0], now[4]) == (was[0], was[4])
+                if not (same_folder and path.startswith(root) and self._accounts_for(path, root)):
+                    return False
+                self.inputs[path] = now
+        return True
+
+    def _accounts_for(self, native: bytes, root: bytes) -> bool:
+        """Whether a folder holds just the plain files that are listed in it, and folders among the inputs."""
+        names = Names(self.spelled)
+        folder = names.text(native.removeprefix(root))
+        if self.repository is None or any(folder in lineage(unseen.path) for unseen in self.unseen):
+            return False
+        listed = {path for path in below(self.files, folder) if path.rpartition("/")[0] == folder}
+        entries = entries_of(native)
+        if entries is None or not listed.isdisjoint(self.links):
+            return False
+        plain = [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
+        others = {entry.path for entry in entries}.difference(plain)
+        known = all(path in self.inputs and S_ISDIR(self.inputs[path][0]) for path in others)
+        return known and set(plain) == {root + names.raw(path) for path in listed}
 
 
 class CensusTaker:

@@ -35,7 +35,7 @@ class WorkingTree(BaseTree):
         self._status: Command | None = None
         self._witness: bytes | None = None
         self._source: Census | CensusTaker
-        if earlier is not None and self.observed.finds(earlier.inputs):
+        if earlier is not None and earlier.confirm(self._native_root, self.observed):
             self.names = Names(earlier.spelled)
             self._source = earlier
         else:
