@@ -228,3 +228,12 @@ def test_the_script_of_a_workspace_root_is_self_updating_once(tmp_path):
             f"{package}/{POOL}": pool("kept 1"),
         }
     assert faults(scan(tmp_path, files)) == [("self-updating", "package.json", 1)]
+
+
+@pytest.mark.parametrize(
+    ("comment", "unseen"), [("", ["t/__snapshots__/left"]), ("// snapsize: reads */left", [])]
+)
+def test_a_file_that_is_neither_read_nor_a_proven_orphan_is_counted(tmp_path, comment, unseen):
+    source = f"{comment}\ntest('a', () => expect(1).toMatchFileSnapshot(path()));"
+    report = scan(tmp_path, {TEST: source, "t/__snapshots__/left": "x"})
+    assert [each.path for each in report.unseen if each.reason == "unread"] == unseen

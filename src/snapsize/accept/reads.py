@@ -46,7 +46,8 @@ def answer(inventory: Inventory, tree: Tree, settings: Settings, store: Store) -
             problems.append(stale(reads.comment, "is not needed: no path here is known only at run time"))
         elif not paths and tree.presence(_split(reads)[0]) != "unseen":
             problems.append(stale(reads.comment, "matches no file"))
-    return _with_readers(structs.replace(inventory, problems=problems), readers, tree, store)
+    unseen = [each for each in inventory.unseen if each.reason != "unread" or each.path not in readers]
+    return _with_readers(structs.replace(inventory, problems=problems, unseen=unseen), readers, tree, store)
 
 
 def _split(reads: Reads) -> tuple[str, str]:

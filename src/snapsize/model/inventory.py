@@ -37,7 +37,15 @@ class Unseen(Struct, frozen=True, order=True, array_like=True, gc=False):
     """Something that may hold assertions or recordings, and that the scan did not look into."""
 
     reason: Literal[
-        "excluded", "unparsed", "foreign-pool", "submodule", "sparse", "outside", "uncalled", "unreadable"
+        "excluded",
+        "unparsed",
+        "foreign-pool",
+        "submodule",
+        "sparse",
+        "outside",
+        "uncalled",
+        "unreadable",
+        "unread",
     ]
     path: str
 

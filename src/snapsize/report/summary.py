@@ -16,6 +16,7 @@ _UNSEEN = {
     "sparse": ("path", " left out by a sparse checkout"),
     "outside": ("link", " leading out of the project"),
     "unreadable": ("path", " that could not be read"),
+    "unread": ("file", " among recordings, with no reader found and none ruled out"),
     "uncalled": ("file", " with an assertion helper that no test is seen to call"),
 }
 STATUS_PHRASES = {

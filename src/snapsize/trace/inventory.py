@@ -74,6 +74,10 @@ class _Stocktaking:
         recordings = ledger.finished()
         proven = proofs.proven(self._unread(recordings, unread_files), ledger.suspects, self._audit)
         recordings += [each.recording for each in proven if each.recording and each.recording.key is None]
+        measured = {each.path for each in recordings} if unread_files else set()
+        ledger.unseen += [
+            Unseen("unread", each.path) for each, _ in unread_files if each.path not in measured
+        ]
         sources = sorted(path for plan in self.plans.values() for path in plan.sources)
         problems = [*ledger.problems, *proven, *self._inspect(), *self._unsearched(sources), *self._too_far()]
         if self.settings.exclude:
