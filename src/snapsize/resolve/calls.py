@@ -202,12 +202,18 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
         return UNKNOWN
     if closure.hot or (closure.scope.whole and not ev.folding):
         return _enter(closure, call, False)
-    if not hot and call.written and not ev.folding and ev.budget.declines(call):
+    # Where no test is running, a hot callback is run later in its own right, and a hot name is of no use.
+    optional = not hot or (ev.budget.aimless and not any(map(_is_handle, call.arguments)))
+    if optional and call.written and not ev.folding and ev.budget.declines(call):
         return UNKNOWN
     result = ev.budget.within_share(closure, hot, lambda: _enter(closure, call, not hot and not ev.thorough))
     if isinstance(result, PastLimit) and (hot or ev.thorough):
         call.unfollowed()
     return result
+
+
+def _is_handle(argument: object) -> bool:
+    return isinstance(argument, Lazy) and argument.hot and isinstance(argument.value, (Handle, Instance))
 
 
 def _recursions(closure: Closure, call: Invocation) -> int:
@@ -261,10 +267,12 @@ def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
 def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
     ev, fact = call.ev, closure.fact
     positional, keywords = call.arguments, dict(call.keywords)
+    pairs: list[tuple[facts.Target, object]] = []
     if closure.this is not None:
         this = heated(closure.this) if _holds_heat(closure.this) else closure.this
         if fact.binds_this:
             ev.bind(scope, "this", this, constant=True)
+            pairs.append(("this", this))
             if closure.owner is not None:
                 ev.bind(scope, "super", members.above(ev, closure), constant=True)
         elif not ev.language.keys_are_members:
@@ -287,7 +295,7 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
             value = keywords.pop(name, call.open or UNDEFINED)
         given.append((parameter, value))
     hot_defaults = [each for each in fact.parameters if each.default and scope.heat.touches(each.default)]
-    pairs = [(parameter.target, value) for parameter, value in given]
+    pairs += [(parameter.target, value) for parameter, value in given]
     if names := hot_names([*pairs, *((each.target, heated(None)) for each in hot_defaults)]):
         scope.heat = scope.heat.spread(names, closure.code)
     for parameter, value in given:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 Export = tuple[JavaScriptRunner, Role | Callable[[JavaScriptSession, Invocation], object]]
-_SHARING = (b"\nexport", b"\nmodule.exports", b"\nglobal", b"expect.extend")
+_SHARING = re.compile(rb"\n(?:export|module\.exports|global|expect\.extend)")
 
 
 class JavaScriptFramework(Framework[JavaScriptRunner]):
@@ -77,9 +77,10 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         return Survey(leads, "no" if leads == NO_LEADS else self.shares(path, data))
 
     def shares(self, path: str, data: bytes) -> Shares:
-        if is_test_name(path):
-            return "if imported"
-        return "yes" if "__tests__/" not in path or any(sign in b"\n" + data for sign in _SHARING) else "no"
+        is_test = is_test_name(path)
+        if (is_test or "__tests__/" in path) and not _SHARING.search(b"\n" + data):
+            return "no"
+        return "if imported" if is_test else "yes"
 
     def publishers_for(self, path: str, publishers: Sequence[str]) -> Sequence[str]:
         """The closest one is taken to be the test's set-up file. A test file publishes only to itself."""

@@ -134,8 +134,7 @@ def is_test_name(path: str) -> bool:
 def words_for(files: Watched, path: str) -> list[str]:
     folder, stem = paths.folder_of(path), posixpath.splitext(paths.name_of(path))[0]
     if is_test_name(path):
-        # Tests are many and seldom imported, so they share the few searches that find any such import.
-        return [stem[-len(".test") :] + after for after in "'\"."]
+        return ["/" + stem]
     words = ["/" + (paths.name_of(folder) if stem == "index" and folder else stem)]
     manifest = nearest(files, folder, MANIFEST)
     written = read_json(files, manifest) if manifest else {}

@@ -49,6 +49,8 @@ def _replace(owner: object, call: Invocation, every: bool) -> object:
             return UNKNOWN if special else strings.replaced(owner, old, new, -1 if every else 1)
         if not isinstance(owner, str) or not isinstance(new, str) or not (pattern := compiled(old, owner)):
             return UNKNOWN
+        if re.search(r"\$(?:[$`'<0]|\d\d)", new):
+            return UNKNOWN
         template = re.sub(
             r"\$(\d|&)", lambda m: rf"\g<{m[1].replace('&', '0')}>", new[:200].replace("\\", "\\\\")
         )
@@ -79,6 +81,11 @@ def _pad(subject: str, width: int, fill: str = " ") -> str:
     return (fill * (missing // max(len(fill), 1) + 1))[:missing]
 
 
+def _substring(subject: str, start: int, stop: int | None = None) -> str:
+    first, last = sorted(max(end, 0) for end in (start, len(subject) if stop is None else stop))
+    return subject[first:last]
+
+
 _STRING: dict[str, Method] = {
     **dict.fromkeys(("toLowerCase", "toLocaleLowerCase"), by_character(str.lower)),
     **dict.fromkeys(("toUpperCase", "toLocaleUpperCase"), by_character(str.upper)),
@@ -86,13 +93,13 @@ _STRING: dict[str, Method] = {
     "trim": on_known(lambda s: s.strip()),
     "trimStart": on_known(lambda s: s.lstrip()),
     "trimEnd": on_known(lambda s: s.rstrip()),
-    "startsWith": on_known(str.startswith),
+    "startsWith": on_known(lambda s, prefix, at=0: s[max(at, 0) :].startswith(prefix)),
     "endsWith": on_known(lambda s, suffix: s.endswith(suffix)),
     "includes": on_known(lambda s, part: part in s),
-    "indexOf": on_known(str.find),
+    "indexOf": on_known(lambda s, part, at=0: s.find(part, min(max(at, 0), len(s)))),
     "lastIndexOf": on_known(lambda s, part: s.rfind(part)),
-    "charAt": on_known(lambda s, at: s[at : at + 1]),
-    "substring": on_known(lambda s, start, stop=None: s[max(start, 0) : stop and max(stop, 0)]),
+    "charAt": on_known(lambda s, at: s[at : at + 1] if at >= 0 else ""),
+    "substring": on_known(_substring),
     "split": on_known(lambda s, by, most=None: (s.split(by + "") if by else list(s + by))[:most]),
     "repeat": on_known(strings.repeated),
     "padStart": on_known(lambda s, width, fill=" ": _pad(s, width, fill) + s),

@@ -199,7 +199,7 @@ def _new_set(call: Invocation) -> object:
     values = [call.ev.force(item) for item in items.items]
     if not items.exact or not all(isinstance(value, SCALARS) for value in values):
         return UNKNOWN
-    return Items(list(dict.fromkeys(values)))
+    return Items([value for _, value in dict.fromkeys((type(each) is bool, each) for each in values)])
 
 
 class Pairs(Items):
