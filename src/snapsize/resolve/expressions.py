@@ -124,10 +124,10 @@ def _entries(ev: Evaluator, fact: facts.Entries, code: Code, scope: Scope) -> En
             if isinstance(spread, Entries):
                 built.entries |= spread.entries
             continue
-        name = key if isinstance(key, str) else ev.glance(key, scope)
+        name = key if isinstance(key, str) else members.as_key(ev, ev.glance(key, scope))
         entry = ev.lazy(value, scope)
         if isinstance(name, SCALARS):
-            built.entries[ev.text(name) if ev.language.keys_are_members else name] = entry
+            built.entries[name] = entry
         else:
             built.open = UNKNOWN
     return built

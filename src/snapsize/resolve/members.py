@@ -71,6 +71,11 @@ def member(ev: Evaluator, owner: object, name: str, scope: Scope, at: int) -> ob
     return ev.language.member(ev, owner, name)
 
 
+def as_key(ev: Evaluator, key: object) -> object:
+    """Where keys are members, `1` and `"1"` are the same key."""
+    return ev.text(key) if ev.language.keys_are_members and isinstance(key, SCALARS) else key
+
+
 def _entry(owner: Entries, key: object) -> object:
     return owner.entries.get(key, owner.open or UNDEFINED)
 
@@ -131,8 +136,8 @@ def item(ev: Evaluator, owner: object, key: object, scope: Scope, at: int) -> ob
         exact = len(pairs) == len(options(owner)) * len(options(key))
         return one_of(ev.force(item(ev, one, part, scope, at)) for one, part in pairs) if exact else UNKNOWN
     if isinstance(owner, Entries):
-        if isinstance(key, SCALARS):
-            return _entry(owner, ev.text(key) if ev.language.keys_are_members else key)
+        if isinstance(key := as_key(ev, key), SCALARS):
+            return _entry(owner, key)
         return _any_of(ev, list(owner.entries.values()), owner.open)
     if isinstance(owner, Items) and not isinstance(key, str):
         if owner.typical and not owner.items:
@@ -159,7 +164,7 @@ def _any_of(ev: Evaluator, values: list[object], other: Unknown | None) -> objec
 
 def store(ev: Evaluator, owner: object, key: object, value: object, as_member: bool) -> None:
     if isinstance(owner, Entries):
-        if isinstance(key, SCALARS):
+        if isinstance(key := as_key(ev, key), SCALARS):
             owner.entries[key] = value if ev.region is None or is_hot(value) else UNKNOWN
         else:
             owner.open = UNKNOWN
@@ -228,7 +233,7 @@ def from_pairs(ev: Evaluator, pairs: Items) -> Entries:
     built = Entries({}, pairs.open)
     for pair in pairs.items:
         both = iterate(ev, pair).items
-        key = ev.force(both[0]) if len(both) == 2 else UNKNOWN
+        key = as_key(ev, ev.force(both[0])) if len(both) == 2 else UNKNOWN
         if isinstance(key, SCALARS) and not pairs.sparse:
             built.entries[key] = both[1]
         else:

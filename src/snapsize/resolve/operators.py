@@ -110,8 +110,12 @@ def _fold(ev: Evaluator, operator: str, operands: list[object]) -> object:
         return counted(operands)
     if operator == "+" and any(isinstance(each, (str, Text)) for each in operands):
         return text.concat(*map(ev.text, operands))
-    if operator == "in" and isinstance(last, Entries) and isinstance(first, SCALARS):
-        return first in last.entries or (UNKNOWN if last.open else False)
+    if (
+        operator == "in"
+        and isinstance(last, Entries)
+        and isinstance(key := members.as_key(ev, first), SCALARS)
+    ):
+        return key in last.entries or (UNKNOWN if last.open else False)
     return next((each for each in operands if isinstance(each, PastLimit)), None) or ev.language.operate(
         ev, operator, operands
     )

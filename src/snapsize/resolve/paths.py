@@ -13,7 +13,8 @@ from snapsize.resolve.values import UNKNOWN, Unknown
 
 _ABOVE = "/<above>"
 ROOT = _ABOVE * 8 + "/<root>"
-_HOLE = "\0"
+# A noncharacter. `normpath` cuts a path at a NUL before Python 3.11.5.
+_HOLE = "\uffff"
 
 
 def absolute(path: str) -> str:
@@ -54,6 +55,8 @@ def fold(operation: Callable[..., str], *values: object) -> object:
     """Apply a function of strings to text with holes, each hole passing through as an opaque run."""
 
     def once(*combination: object) -> object:
+        if any(_HOLE in text.starred(value) for value in combination):
+            return UNKNOWN
         if (strings := text.known(combination)) is not None:
             return text.concat(operation(*strings))
         holes: list[Unknown] = []
@@ -63,7 +66,7 @@ def fold(operation: Callable[..., str], *values: object) -> object:
             for part in text.parts_of(value):
                 if isinstance(part, Unknown):
                     holes.append(part)
-                pieces.append(part.replace(_HOLE, "") if isinstance(part, str) else _mark(len(holes) - 1))
+                pieces.append(part if isinstance(part, str) else _mark(len(holes) - 1))
             marked.append("".join(pieces))
         result = operation(*marked).split(_HOLE)
         if len(result) % 2 == 0:

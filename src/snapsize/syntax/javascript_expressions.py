@@ -166,6 +166,9 @@ def target(source: Source, node: Node, depth: int = 0) -> Target:
     position = 0
     for child in node.children:
         if child.type == ",":
+            if unpack.by_position and len(unpack.parts) == position:
+                # A skipped item binds nothing, and is not part of the rest.
+                unpack.parts.append((position, facts.Unpack([]), None))
             position += 1
         elif child.type == "rest_pattern":
             unpack.rest = target(source, parts(child)[0], depth + 1)
