@@ -46,8 +46,7 @@ def answer(inventory: Inventory, tree: Tree, settings: Settings, store: Store) -
             problems.append(stale(reads.comment, "is not needed: no path here is known only at run time"))
         elif not paths and tree.presence(_split(reads)[0]) != "unseen":
             problems.append(stale(reads.comment, "matches no file"))
-    unseen = [each for each in inventory.unseen if each.reason != "unread" or each.path not in readers]
-    return _with_readers(structs.replace(inventory, problems=problems, unseen=unseen), readers, tree, store)
+    return _with_readers(structs.replace(inventory, problems=problems), readers, tree, store)
 
 
 def _split(reads: Reads) -> tuple[str, str]:
@@ -72,6 +71,9 @@ def _files(reads: Reads, tree: Tree) -> list[str]:
 
 def _with_readers(inventory: Inventory, readers: dict[str, set[Site]], tree: Tree, store: Store) -> Inventory:
     recordings = []
+    # A file that only looked like a pool is one file recording, but a glob does not mean a pool that is read.
+    pools = {each.path for each in inventory.recordings if each.kind == "pooled" and each.sites}
+    readers = {path: sites for path, sites in readers.items() if path not in pools}
     unmeasured = dict(readers)
     for recording in inventory.recordings:
         if recording.path not in readers or recording.kind == "inline":
@@ -79,9 +81,6 @@ def _with_readers(inventory: Inventory, readers: dict[str, set[Site]], tree: Tre
         elif recording.kind != "pooled":
             sites = {*recording.sites, *unmeasured.pop(recording.path)}
             recordings.append(structs.replace(recording, sites=tuple(sorted(sites))))
-        # A file that only looked like a pool is one file recording; a pool that is read stays one too.
-        elif recording.sites:
-            recordings.append(recording)
     problems = [p for p in inventory.problems if p.rule != "orphan" or p.location.path not in readers]
     tasks = [(path, tuple(sorted(sites))) for path, sites in sorted(unmeasured.items())]
     for reading in store.each(

@@ -65,7 +65,13 @@ class Session(Host, ABC):
         self.test_folder = paths.folder_of(self.test_path)
         thorough = job.audit is not None
         self.ev = Evaluator(
-            files, language, self, job.leads, self.working_folder, thorough, job.frugal and not thorough
+            files,
+            language,
+            self,
+            job.leads,
+            self.possible_working_folders,
+            thorough,
+            job.frugal and not thorough,
         )
         self.test = Test(())
         self.assertions: list[Assertion] = []
@@ -106,6 +112,9 @@ class Session(Host, ABC):
     @abstractmethod
     def default_pool_entry(self) -> Address:
         """Any entry that the current test may own, for a configured `pooled` matcher."""
+
+    def possible_working_folders(self) -> object:
+        return self.working_folder()
 
     def offered(self) -> tuple[Sequence[str], Sequence[str]]:
         """After `load`: the names that lead other files to an assertion, with an import and without."""

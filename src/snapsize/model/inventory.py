@@ -46,6 +46,7 @@ class Unseen(Struct, frozen=True, order=True, array_like=True, gc=False):
         "uncalled",
         "unreadable",
         "unread",
+        "unlocated",
     ]
     path: str
 

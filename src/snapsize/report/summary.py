@@ -17,6 +17,7 @@ _UNSEEN = {
     "outside": ("link", " leading out of the project"),
     "unreadable": ("path", " that could not be read"),
     "unread": ("file", " among recordings, with no reader found and none ruled out"),
+    "unlocated": ("file", " with an assertion whose recording was not found"),
     "uncalled": ("file", " with an assertion helper that no test is seen to call"),
 }
 STATUS_PHRASES = {

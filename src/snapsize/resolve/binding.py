@@ -90,4 +90,6 @@ def _is_at_hand(ev: Evaluator, owner: Code, scope: Scope) -> bool:
     if holder is None:
         return True
     value = holder.variables[fact.name].value
-    return not isinstance(value, Lazy) or value.value is not PENDING
+    if not isinstance(value, Lazy) or value.value is not PENDING:
+        return True
+    return value.code is not None and isinstance(value.code.fact(), facts.Entries)

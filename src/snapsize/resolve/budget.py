@@ -102,11 +102,11 @@ class Budget:
         if self._deadline != _NEVER:
             self._deadline = self._steps + limits.STEPS_PER_VALUE
 
-    def unbounded(self, run: Callable[[], object]) -> None:
+    def unbounded(self, run: Callable[[], object]) -> object:
         """A module is loaded once, so a limit that its importer hits must not leave it half run."""
         saved = self.shallow, self._deadline
         self.shallow, self._deadline = False, _NEVER
         try:
-            run()
+            return run()
         finally:
             self.shallow, self._deadline = saved

@@ -123,7 +123,7 @@ class Invocation:
                 value.escape(self)
         if given or ev.thorough:
             ev.host.unfollowed(self, inert, run_callbacks)
-        return UNKNOWN
+        return ev.host.unfollowed_result(self)
 
 
 def apply(callee: object, call: Invocation) -> object:
@@ -141,8 +141,8 @@ def apply(callee: object, call: Invocation) -> object:
     # A method of an unknown object is as harmless as the call that made the object, which was judged then.
     fact = call.code.fact()
     method = call.written and isinstance(fact, facts.Call) and isinstance(fact.callee.fact(), facts.Member)
-    call.unfollowed(inert=callee is UNDEFINED or (method and not isinstance(callee, PastLimit)))
-    return callee if isinstance(callee, PastLimit) else UNKNOWN
+    result = call.unfollowed(inert=callee is UNDEFINED or (method and not isinstance(callee, PastLimit)))
+    return callee if isinstance(callee, PastLimit) else result
 
 
 def without_stand_ins(callee: object) -> object:

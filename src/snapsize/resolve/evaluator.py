@@ -14,6 +14,7 @@ from snapsize.resolve.host import Host
 from snapsize.resolve.modules import Leads, Loader, Module
 from snapsize.resolve.scope import Cell, Frame, Region, Scope
 from snapsize.resolve.statements import STATEMENTS, run_statements
+from snapsize.resolve.tampering import distrust
 from snapsize.resolve.values import (
     PENDING,
     SCALARS,
@@ -55,7 +56,7 @@ class Evaluator:
         language: Language,
         host: Host,
         leads: Mapping[str, Leads],
-        working_folder: Callable[[], str],
+        working_folder: Callable[[], object],
         thorough: bool = False,
         frugal: bool = False,
     ) -> None:
@@ -232,13 +233,7 @@ class Evaluator:
         if cell.checked or not isinstance(value, (*SCALARS, Text, OneOf, Items, Entries)):
             return value
         cell.checked = type(cell.value) is not Lazy or cell.value.value is not PENDING
-        source, span = holder.module.source, holder.code
-        if not cell.constant and source.remembered(source.is_rebound, name, span):
-            cell.value = UNKNOWN
-            return UNKNOWN
-        if isinstance(value, (Items, Entries)):
-            members.distrust_if_changed(value, name, cell, holder)
-        return value
+        return distrust(self, value, name, cell, holder)
 
     def lookup(self, name: str, scope: Scope, at: int) -> object:
         holder = scope.holder(name)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Set
 from typing import TYPE_CHECKING
 
+from snapsize.resolve.values import UNKNOWN
+
 if TYPE_CHECKING:
     from snapsize.resolve.calls import Invocation
     from snapsize.resolve.scope import Scope
@@ -32,8 +34,8 @@ class Host:
     def stored(self, owner: str, name: str, value: object) -> None:
         """A member of something outside the tree was assigned."""
 
-    def lost(self, value: object) -> None:
-        """A hot value was put where the evaluator will not find it again."""
+    def lost(self, value: object, name: str = "") -> None:
+        """A hot value was put where the evaluator will not find it again, perhaps under a name."""
 
     def yielded(self, value: object) -> None:
         """The running function yields."""
@@ -49,6 +51,9 @@ class Host:
     def is_curious(self, call: Invocation) -> bool:
         """In a thorough run: whether following this cold call can still change the verdict."""
         return True
+
+    def unfollowed_result(self, call: Invocation) -> object:
+        return UNKNOWN
 
     def past_limit(self, limit: str, scope: Scope, at: int) -> None:
         """Code that leads to an assertion was given up on."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from snapsize.resolve.modules import Module
-from snapsize.resolve.scope import Cell, Scope
+from snapsize.resolve.scope import Scope
 from snapsize.resolve.values import (
     SCALARS,
     UNKNOWN,
@@ -18,7 +18,6 @@ from snapsize.resolve.values import (
     Instance,
     Items,
     Lazy,
-    Named,
     OneOf,
     PastLimit,
     Text,
@@ -27,7 +26,6 @@ from snapsize.resolve.values import (
     one_of,
     options,
 )
-from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -180,38 +178,9 @@ def store(ev: Evaluator, owner: object, key: object, value: object, as_member: b
         elif isinstance(owner, Closure) and is_hot(value) and ev.language.keys_are_members:
             owner.members = (owner.members or {}) | {key: value}
         elif is_hot(value):
-            ev.host.lost(value)
+            ev.host.lost(value, key)
     elif is_hot(value):
         ev.host.lost(value)
-
-
-def distrust_if_changed(value: Items | Entries, name: str, cell: Cell, holder: Scope) -> None:
-    """Forget the contents of a container that code may change. An empty literal is there to be filled."""
-    written = cell.value.code.fact() if isinstance(cell.value, Lazy) and cell.value.code else None
-    fillable = isinstance(written, (facts.Items, facts.Entries)) and not is_argument(cell, holder)
-    contents = value.items if isinstance(value, Items) else value.entries
-    source = holder.module.source
-    if not (fillable and not contents) and not source.remembered(source.is_mutated, name, holder.code):
-        return
-    value.open = value.open or Named(name)
-    if isinstance(value, Items):
-        value.sparse, value.typical = True, None
-    else:
-        value.entries = {
-            key: entry if is_hot(entry) else _either(entry) for key, entry in value.entries.items()
-        }
-
-
-def is_argument(cell: Cell, holder: Scope) -> bool:
-    return isinstance(cell.value, Lazy) and (
-        cell.value.scope is not holder or cell.value.clock <= holder.born
-    )
-
-
-def _either(entry: object) -> object:
-    """Functions are seldom replaced, and forgetting one would hide the assertions behind it."""
-    function = isinstance(entry, Lazy) and entry.code and isinstance(entry.code.fact(), facts.Function)
-    return entry if function else UNKNOWN
 
 
 def iterate(ev: Evaluator, value: object) -> Items:

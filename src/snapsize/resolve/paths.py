@@ -117,8 +117,8 @@ def _last_segment(operation: Callable[[str], str]) -> Callable[[object], object]
 
 parent = _last_segment(lambda path: posixpath.dirname(path.rstrip("/") or path) or ".")
 basename = _last_segment(lambda path: posixpath.basename(path.rstrip("/")))
-suffix = _last_segment(lambda path: posixpath.splitext(path)[1])
-stem = _last_segment(lambda path: posixpath.splitext(posixpath.basename(path))[0])
+suffix = _last_segment(lambda path: posixpath.splitext(path.rstrip("/"))[1])
+stem = _last_segment(lambda path: posixpath.splitext(posixpath.basename(path.rstrip("/")))[0])
 
 
 def relative(start: object, path: object) -> object:

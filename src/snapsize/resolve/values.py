@@ -294,7 +294,9 @@ class Builtin(Handle):
 def same(first: object, second: object) -> bool | None:
     """None when it is not known."""
     if isinstance(first, SCALARS) and isinstance(second, SCALARS):
-        return first == second if isinstance(first, bool) == isinstance(second, bool) else first is second
+        # Languages differ on whether true equals 1.
+        mixed = isinstance(first, bool) != isinstance(second, bool)
+        return None if mixed and first == second else first == second
     for one, other in ((first, second), (second, first)):
         absent = one is None or one is facts.UNDEFINED or isinstance(one, bool)
         if absent and isinstance(other, (Text, Items, Entries, Closure, Class, Handle)):

@@ -10,7 +10,7 @@ from typing import ClassVar, Literal
 
 from tree_sitter import Node, Tree
 
-from snapsize.syntax.facts import Code, Fact
+from snapsize.syntax.facts import Call, Code, Fact, Name
 
 Use = Literal["code", "text", "damaged"]
 
@@ -112,6 +112,21 @@ class Source(ABC):
         return text.encode() in self.data and any(
             self.is_string_at(match.start()) for match in re.finditer(re.escape(text.encode()), self.data)
         )
+
+    def handed_to(self, name: str, span: Code) -> Iterator[tuple[str, int]]:
+        """Each plainly named function that the span passes a variable to, and the argument's position."""
+        length = len(name.encode())
+        for at in self.occurrences_within(name, span.start, span.end):
+            if self.data[at + length : at + length + 1] not in b",)":
+                continue
+            node = self._root.descendant_for_byte_range(at, at + length)
+            holder = node and node.parent and node.parent.parent
+            if (
+                holder
+                and isinstance(call := self._lower(holder), Call)
+                and isinstance(callee := call.callee.fact(), Name)
+            ):
+                yield from ((callee.name, n) for n, each in enumerate(call.arguments) if each.start == at)
 
     def member_writes(self, name: str) -> int:
         """How many places assign to a member of this name, on any object."""

@@ -80,6 +80,8 @@ class _Stocktaking:
         ]
         sources = sorted(path for plan in self.plans.values() for path in plan.sources)
         problems = [*ledger.problems, *proven, *self._inspect(), *self._unsearched(sources), *self._too_far()]
+        reported = {each.site.test_file for each in problems if each.site} if ledger.unlocated else set()
+        ledger.unseen += [Unseen("unlocated", path) for path in ledger.unlocated if path not in reported]
         if self.settings.exclude:
             excluded = self.settings.is_excluded
             recordings = [each for each in recordings if not excluded(each.path)]

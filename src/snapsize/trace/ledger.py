@@ -23,6 +23,7 @@ class Ledger:
         self.comments: list[Comment] = []
         self.unrecorded: list[Site] = []
         self.unseen: list[Unseen] = []
+        self.unlocated: list[str] = []
         self.wild: list[Location] = []
         self.projects: set[tuple[str, str]] = set()
         self.readers: dict[str, list[str] | None] = {}
@@ -35,6 +36,7 @@ class Ledger:
         self.add_reading(trace.reading, [path])
         self.unrecorded += trace.unrecorded
         self.comments += trace.comments
+        self.unlocated += [path] * trace.unlocated
         self.projects.update(trace.projects)
         self._strays += trace.strays
         self._reached.update(trace.reached)

@@ -35,14 +35,19 @@ def _rank(claim: Claim) -> tuple[bool, bool, bool]:
     return claim.bookkeeping, claim.owners is not None, claim.reader is not None
 
 
-def examine(files: Watched, runners: Sequence[Runner], path: str) -> Leftover:
-    claims = [
-        claim
-        for runner in runners
-        if runner.claim
-        and any(marker in path for marker in runner.markers)
-        and (claim := runner.claim(files, path))
+def _claims(files: Watched, runners: Sequence[Runner], path: str) -> list[Claim]:
+    interested = [
+        each.claim for each in runners if each.claim and any(marker in path for marker in each.markers)
     ]
+    return [found for claim in interested if (found := claim(files, path))]
+
+
+def is_derived_pool(files: Watched, runners: Sequence[Runner], path: str) -> bool:
+    return any(claim.reader and claim.owners for claim in _claims(files, runners, path))
+
+
+def examine(files: Watched, runners: Sequence[Runner], path: str) -> Leftover:
+    claims = _claims(files, runners, path)
     result = Leftover(Reading())
     best = max(claims, key=lambda claim: (_rank(claim), bool(claim.owners)), default=None)
     if best is None or best.bookkeeping:

@@ -76,11 +76,15 @@ def add_file(files: Watched, path: str, sites: tuple[Site, ...], reading: Readin
 
 
 class Reader:
-    def __init__(self, files: Watched, test_file: str, owns: Callable[[str], bool]) -> None:
+    def __init__(
+        self, files: Watched, test_file: str, owns: Callable[[str], bool], is_pool: Callable[[str], bool]
+    ) -> None:
         self.files = files
         self.test_file = test_file
         self.owns = owns
         """Whether a pool with this first line is the runner's own."""
+        self.is_pool = is_pool
+        """Whether a runner derives this path for some test. No pattern is taken to mean such a file."""
         self.reading = Reading()
         self._inline: dict[tuple[str, int, str], tuple[Literal, list[Site]]] = {}
         self._pools: dict[str, tuple[PoolReader, list[Assertion]]] = {}
@@ -98,7 +102,12 @@ class Reader:
                     self._pools.setdefault(path, (address.reader, []))[1].append(assertion)
             elif isinstance(address, Stored):
                 for path, value in self._existing(assertion, address.path, address.written):
-                    self._files.setdefault(path, []).append((value, assertion.site))
+                    if (
+                        isinstance(value, str)
+                        or not text.has_run_time_hole(address.written)
+                        or not self.is_pool(path)
+                    ):
+                        self._files.setdefault(path, []).append((value, assertion.site))
             elif isinstance(address, Elsewhere) and address.reason:
                 self._unmeasurable(assertion.site, address.reason, address.reason, wild=True)
         self._finish()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +13,7 @@ from snapsize import limits
 from snapsize.errors import Unreadable
 from snapsize.frameworks.address import Assertion, Pooled, Stored
 from snapsize.frameworks.job import Job
-from snapsize.frameworks.runner import Framework
+from snapsize.frameworks.runner import Framework, Runner
 from snapsize.frameworks.session import Session
 from snapsize.model.inventory import Comment, Problem
 from snapsize.model.recording import Location, Site
@@ -21,6 +23,7 @@ from snapsize.resolve.modules import NO_LEADS, parsed
 from snapsize.store import Watched
 from snapsize.syntax.source import Source
 from snapsize.trace.blame import distinct
+from snapsize.trace.leftovers import is_derived_pool
 from snapsize.trace.reading import Reader, Reading, unreadable
 
 
@@ -42,6 +45,8 @@ class Trace(Struct, array_like=True):
     projects: list[tuple[str, str]] = []
     """Each runner that asserted, and the folder of its project."""
     comments: list[Comment] = []
+    unlocated: bool = False
+    """An assertion that seems sure to run has no recording to show for it."""
 
 
 def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
@@ -60,7 +65,7 @@ def trace(files: Watched, framework: Framework[Any], job: Job) -> Trace:
         cause = f"it is past the limit of {limits.STEPS_PER_FILE:,} steps for one file"
         result = _given_up(Location(job.path), "its assertions cannot be followed", cause)
     else:
-        result = _measured(files, job, sessions)
+        result = _measured(files, framework.runners, job, sessions)
     damage = _damage(job, source)
     damaged = {problem.location for problem in damage}
     result.reading.problems = damage + [
@@ -107,9 +112,14 @@ def _names_a_file(assertion: Assertion) -> bool:
     return isinstance(assertion.address, Stored) and assertion.address.written != ""
 
 
-def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
+def _measured(files: Watched, runners: Sequence[Runner], job: Job, sessions: list[Session]) -> Trace:
     def reader() -> Reader:
-        return Reader(files, job.path, lambda header: any(session.owns(header) for session in sessions))
+        return Reader(
+            files,
+            job.path,
+            lambda header: any(session.owns(header) for session in sessions),
+            partial(is_derived_pool, files, runners),
+        )
 
     found = [assertion for session in sessions for assertion in session.assertions]
     reached = {place for each in found if not each.stray for place in (each.site.location, *each.site.via)}
@@ -141,8 +151,8 @@ def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
     for session in sessions:
         result.reading.problems += session.problems
         result.reading.wild += [problem.location for problem in session.problems]
-        runners = {assertion.site.runner for assertion in session.assertions if not assertion.stray}
-        result.projects += [(runner, session.project_folder(runner)) for runner in sorted(runners)]
+        names = {assertion.site.runner for assertion in session.assertions if not assertion.stray}
+        result.projects += [(runner, session.project_folder(runner)) for runner in sorted(names)]
     recorded = {
         (site.location, site.via) for recording in result.reading.recordings for site in recording.sites
     }
@@ -150,5 +160,7 @@ def _measured(files: Watched, job: Job, sessions: list[Session]) -> Trace:
         each.site for each in kept if not each.stray and (each.site.location, each.site.via) not in recorded
     ]
     result.unrecorded = distinct(sites)
+    unrecorded = set(sites)
+    result.unlocated = any(each.certain and each.site in unrecorded for each in kept) if sites else False
     result.reached = sorted(place for place in reached if place.path != job.path)
     return result

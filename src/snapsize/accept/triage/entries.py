@@ -145,6 +145,8 @@ def _fault(entry: Entry) -> str:
     sized = entry.lines is not None or entry.bytes is not None
     if entry.rule not in _TRIAGED_RULES:
         return f"rule: {tomlfile.not_one_of(entry.rule, _TRIAGED_RULES)}"
+    if not entry.verdict:
+        return f"verdict: is empty; give one of {', '.join(VERDICTS)}, or delete the entry"
     if entry.verdict not in VERDICTS:
         return f"verdict: {tomlfile.not_one_of(entry.verdict, VERDICTS)}"
     if not entry.path:

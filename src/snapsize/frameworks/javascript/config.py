@@ -38,6 +38,11 @@ class _ConfigHost(Host):
         fold = self._runner.fold.get(name)
         return Builtin(fold) if fold else None
 
+    def unfollowed_result(self, call: Invocation) -> object:
+        """An installed function that is given options is taken to add to them."""
+        given = call.value(0)
+        return Entries(given.entries.copy(), UNKNOWN) if isinstance(given, Entries) else UNKNOWN
+
 
 class Config:
     """One config file. Whatever cannot be folded reads as unknown."""
@@ -62,6 +67,8 @@ class Config:
 
     def exported(self, path: str) -> object:
         """A module's default export, or the module if it has none."""
+        if path.endswith(".json"):
+            return json_value(read_json(self.files, path))
         try:
             module = self.ev.loader.run(path)
         except Unreadable:
@@ -109,14 +116,15 @@ class Config:
         return place_of_key(self.files, self.path, names[-1])
 
 
-def may_set(files: Watched, config: str, word: str) -> bool:
+def may_set(files: Watched, config: str, words: Sequence[str]) -> bool:
     """Whether a config names an option, or imports code that could. Any other is not worth parsing for it."""
     try:
         data = files.read(config, limits.SOURCE_BYTES)
     except Unreadable:
         return False
     imported = (JAVASCRIPT.locate(files, config, name) for name in JAVASCRIPT.specifiers(data))
-    return word.encode() in data or any(path and path.endswith(SUFFIXES) for path in imported)
+    named = any(word.encode() in data for word in words)
+    return named or any(path and path.endswith(SUFFIXES) for path in imported)
 
 
 def place_of_key(files: Watched, path: str, key: str, after: str = "") -> Location:
@@ -135,7 +143,7 @@ def commands(
 ) -> Iterator[tuple[str, str]]:
     """Each script that starts the runner, and the arguments that it gives."""
     for name, script in table(read_json(files, manifest), key).items():
-        for command in re.split(r"&&|\|\||;", script) if isinstance(script, str) else ():
+        for command in re.split(r"[&|;]", script) if isinstance(script, str) else ():
             words = command.split()
             starts = (
                 n

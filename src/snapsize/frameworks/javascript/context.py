@@ -10,7 +10,7 @@ from snapsize.frameworks.javascript.suites import Block, Registrar, Tools
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.methods import function_method
 from snapsize.resolve.scope import Scope
-from snapsize.resolve.values import UNKNOWN, Closure, Handle, Lazy, heated
+from snapsize.resolve.values import UNKNOWN, Closure, Handle, Lazy, heated, is_hot
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.session import JavaScriptSession
@@ -68,10 +68,12 @@ class Context(Handle):
         if name in ("skip", "todo", "fixme"):
             self.test.skipped = True
             return Tools()
-        return self if name == "default" else UNKNOWN
+        return self if name == "default" else session.mislaid.get(name, UNKNOWN)
 
     def assign(self, name: str, value: object) -> None:
         self.test.options[name] = value
+        if is_hot(value) and not isinstance(self.session.ev.force(value), str):
+            self.session.lost(value, name)
 
     def call(self, call: Invocation) -> object:
         matcher = self.runner.context.get(self.path)

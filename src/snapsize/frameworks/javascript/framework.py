@@ -131,8 +131,8 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         first = JavaScriptSession(files, job, self)
         first.run()
         leads = job.leads.get(job.path, NO_LEADS)
-        if own := first.published.keys() - first.borrowed - {*leads.words}:
-            # The file defines matchers for itself, and the statements that use them were passed over.
+        if own := {*first.published, *first.mislaid} - first.borrowed - {*leads.words}:
+            # The file gives new names to what asserts, and the statements that use them were passed over.
             leads = replace(leads, words=tuple(sorted({*leads.words, *own})))
             job = replace(job, leads=job.leads | {job.path: leads})
             first = JavaScriptSession(files, job, self)

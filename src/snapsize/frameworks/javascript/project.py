@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from snapsize.errors import Unreadable
 from snapsize.frameworks.address import Address, Pooled
-from snapsize.frameworks.javascript.config import Config, configs_above, evidence_in, may_set
+from snapsize.frameworks.javascript.config import Config, commands, configs_above, evidence_in, may_set
 from snapsize.frameworks.javascript.runner import JavaScriptRunner
 from snapsize.resolve import members, paths
 from snapsize.resolve.javascript.imports import SUFFIXES, file_at
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 PLATFORMS = one_of(("linux", "darwin", "win32"))
 """As `process.platform` spells them. A project may keep recordings for any of them."""
 
+_SELECTING_FLAG = r"(?i)--(?!coverage|collect|cache).*(?:path|match|regex|root|exclude|include|dir|project)"
+_SUBCOMMANDS = ("run", "watch", "dev", "test")
 NO_EVIDENCE = "nothing names a runner, and these globals are its own"
 
 
@@ -31,15 +34,16 @@ def home(files: Watched, runner: JavaScriptRunner, test: str) -> str:
 
 
 def _may_move_pools(files: Watched, runner: JavaScriptRunner, path: str) -> bool:
-    """Whether the option is named in the config, or in a file that its value was folded from."""
+    """A resolver may move only some pools, so it is enough that the option is named in what was folded."""
 
     def names_option(files: Watched) -> bool:
-        if runner.pool_of is None or not may_set(files, path, runner.pool_option):
+        if runner.pool_of is None or not runner.pool_options or not may_set(files, path, runner.pool_options):
             return False
-        config = Config(files, runner, path)
-        runner.pool_of(config, paths.absolute(path))
+        config, probe = Config(files, runner, path), paths.absolute(path)
+        if runner.pool_of(config, probe) != runner.pool_of(None, probe):
+            return True
         sources = [module.source.data for module in config.ev.loader.modules.values() if module]
-        return not sources or any(runner.pool_option.encode() in data for data in sources)
+        return any(runner.pool_options[0].encode() in data for data in sources)
 
     return files.shared(("moves pools", runner.name, path), names_option)
 
@@ -114,7 +118,19 @@ def _collects(files: Watched, runner: JavaScriptRunner, test: str) -> bool | Non
     if runner.collects is None:
         return None
     configs = configs_above(files, runner, paths.folder_of(test))
-    return runner.collects(Config(files, runner, configs[0]) if configs else None, paths.absolute(test))
+    verdict = runner.collects(Config(files, runner, configs[0]) if configs else None, paths.absolute(test))
+    manifest = paths.child(home(files, runner, test), MANIFEST)
+    scripts = [given for _, given in commands(files, manifest, runner)]
+    return None if verdict and scripts and all(map(_selects_files, scripts)) else verdict
+
+
+def _selects_files(arguments: str) -> bool:
+    """Whether a command line may narrow what the config collects."""
+    words = arguments.split()
+    return any(
+        re.match(_SELECTING_FLAG, word) or (word[0] != "-" and before[:1] != "-" and word not in _SUBCOMMANDS)
+        for before, word in zip(["", *words], words, strict=False)
+    )
 
 
 def surely_runs(files: Watched, runner: JavaScriptRunner, test: str, address: Address) -> bool:

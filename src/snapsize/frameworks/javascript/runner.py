@@ -99,8 +99,8 @@ class JavaScriptRunner(Runner, frozen=True, kw_only=True, eq=False):
     row_title: Callable[[Invocation, object, Row], object] | None = None
     pool_of: Callable[[Config | None, str], object] | None = None
     """The absolute path of a test file's pool under a config, or under none."""
-    pool_option: str = ""
-    """The name of the option that moves pools."""
+    pool_options: Sequence[str] = ()
+    """The name of the option that moves pools, then any others through which it may come."""
     collects: Callable[[Config | None, str], bool | None] | None = None
     """Whether a config runs a test file. None when that is not known."""
     adopts: Callable[[Watched, str], bool] | None = None

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Address, Assertion, Pooled
 from snapsize.frameworks.javascript import project
+from snapsize.frameworks.javascript.config import configs_above
 from snapsize.frameworks.javascript.context import Context
 from snapsize.frameworks.javascript.doubts import Doubts
 from snapsize.frameworks.javascript.escapes import Escapes
@@ -22,12 +25,13 @@ from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
 from snapsize.resolve.modules import Module
 from snapsize.resolve.scope import Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, is_hot
+from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, is_hot, one_of
 
 if TYPE_CHECKING:
     from snapsize.frameworks.javascript.framework import JavaScriptFramework
     from snapsize.store import Watched
 
+_MOCK = rb"""\.(?:mock|doMock|unstable_mockModule|module)\(\s*(?:import\()?['"]([^'"\n]+)['"]"""
 _GLOBAL_OBJECTS = ("globalThis", "global", "window", "self")
 
 
@@ -49,6 +53,8 @@ class JavaScriptSession(Session):
         self.escapes = Escapes(self)
         self.other_ambients: list[JavaScriptRunner] = []
         """More runners that run this file through their globals, each with a pool of its own."""
+        self.mislaid: dict[str, object] = {}
+        """Hot values that were stored on an object which is not followed, by the name they got there."""
         self._ambient = ambient
         self._imported: JavaScriptRunner | None = None
         self._evidence: dict[str, str] = {}
@@ -113,6 +119,11 @@ class JavaScriptSession(Session):
 
     def working_folder(self) -> str:
         return paths.absolute(project.home(self.files, self.runner(), self.job.path))
+
+    def possible_working_folders(self) -> object:
+        """A config further up may run this project as one of several, from its own folder."""
+        above = configs_above(self.files, self.runner(), paths.folder_of(self.job.path))[1:]
+        return one_of([self.working_folder(), *(paths.absolute(paths.folder_of(each)) for each in above)])
 
     def project_folder(self, runner: str) -> str:
         found = self.framework.by_name[runner]
@@ -180,6 +191,8 @@ class JavaScriptSession(Session):
     def method(self, owner: object, name: str, scope: Scope, at: int) -> object | None:
         if name in self.job.published and (name not in self.methods or self.matcher(name)[0].host):
             self.load_publisher(name)
+        if name in self.mislaid:
+            return self.mislaid[name]
         custom = self._matchers.get(name)
         if custom is not None and getattr(self.ev.force(custom), "code", None) not in self.ev.running:
             self._allow_for_counting(self.ev.force(custom))
@@ -209,6 +222,23 @@ class JavaScriptSession(Session):
             outer, self.ev.region = self.ev.region, Region(self.ev.region, repeats=True)
             text.across(self.count, name_of(self.block))
             self.ev.region = outer
+
+    def lost(self, value: object, name: str = "") -> None:
+        if name:
+            self.mislaid[name] = value
+
+    def opens(self, path: str) -> bool:
+        return path in self.job.leads or path not in self._mocked
+
+    @cached_property
+    def _mocked(self) -> set[str | None]:
+        """What a mocked module exports is not what its source says."""
+        data = self.ev.loader.first.source.data if self.ev.loader.first else b""
+        found = re.findall(_MOCK, data) if b"ock" in data else ()
+        return {
+            self.ev.language.locate(self.files, self.job.path, each.decode(errors="replace"))
+            for each in found
+        }
 
     def stored(self, owner: str, name: str, value: object) -> None:
         if owner in _GLOBAL_OBJECTS and is_hot(value):

@@ -200,7 +200,7 @@ class PythonSession(Session):
             ("knows of tests", path), lambda files: _knows_of_tests(text_of(files, path))
         )
 
-    def lost(self, value: object) -> None:
+    def lost(self, value: object, name: str = "") -> None:
         self.blind()
 
     def yielded(self, value: object) -> None:

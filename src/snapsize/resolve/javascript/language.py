@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from snapsize.resolve import members, paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript import imports, methods
-from snapsize.resolve.javascript.standard import STANDARD, Require, Url, number_text
+from snapsize.resolve.javascript.standard import STANDARD, Require, Url, number_text, own_keys
 from snapsize.resolve.language import Language
 from snapsize.resolve.modules import Module
 from snapsize.resolve.operators import contains
@@ -202,7 +202,7 @@ class JavaScript(Language):
             return _TYPE_NAMES.get(type(first), UNKNOWN)
         if operator == "keys":
             if isinstance(first, Entries):
-                return Items(list(first.entries), first.open)
+                return Items(own_keys(first), first.open)
             exact = isinstance(first, Items) and first.exact
             return Items([str(n) for n in range(len(first.items))]) if exact else UNKNOWN  # type: ignore[attr-defined]
         if operator.startswith("loosely") and (first in (None, UNDEFINED) or last in (None, UNDEFINED)):

@@ -36,6 +36,8 @@ _TELLING_LENGTH = 6
 
 
 def compiled(pattern: facts.Regex, subject: str) -> re.Pattern[str] | None:
+    if "y" in pattern.flags:
+        return None
     flags = re.ASCII | sum(
         flag for letter, flag in zip("ims", (re.I, re.M, re.S), strict=True) if letter in pattern.flags
     )
@@ -73,7 +75,7 @@ def _replace_in_unknown(owner: Unknown, call: Invocation) -> object:
     value = call.value(1) if isinstance(written, facts.String) else None
     if not isinstance(value, str) or len(value) < _TELLING_LENGTH or "$" in value:
         return call.unfollowed(inert=True)
-    return one_of([owner, text.concat(owner, value, owner)])
+    return one_of([owner, text.concat(UNKNOWN, value, UNKNOWN)])
 
 
 def _pad(subject: str, width: int, fill: str = " ") -> str:
@@ -168,6 +170,16 @@ def _at(items: Items, call: Invocation) -> object:
     return UNKNOWN
 
 
+def _join(items: Items, call: Invocation) -> object:
+    if items.exact:
+        items = Items([members.each(call.ev.force(item), _blank_if_absent) for item in items.items])
+    return strings.joined(call, "," if call.value(0) is UNDEFINED else call.text(0), items)
+
+
+def _blank_if_absent(item: object) -> object:
+    return "" if item is None or item is UNDEFINED else item
+
+
 _ARRAY = {
     "forEach": _for_each,
     "map": mapped,
@@ -179,7 +191,7 @@ _ARRAY = {
     "values": lambda items, call: items,
     "concat": lambda items, call: strings.chained([items, _flat(Items(call.arguments, call.open), call)]),
     "slice": lambda items, call: strings.sliced(items, call.value(0), call.value(1)),
-    "join": lambda items, call: strings.joined(call, call.text(0) if call.arguments else ",", items),
+    "join": _join,
     **dict.fromkeys(("includes", "has"), lambda items, call: contains(call.ev, items, call.value(0))),
     **dict.fromkeys(("sort", "toSorted", "reverse", "toReversed"), _reordered),
 }

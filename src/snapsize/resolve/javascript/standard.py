@@ -106,7 +106,17 @@ def _basename(call: Invocation) -> object:
 def _parse_path(call: Invocation) -> object:
     path = call.text(0)
     parts = {"dir": paths.parent, "base": paths.basename, "ext": paths.suffix, "name": paths.stem}
-    return Entries({name: part(path) for name, part in parts.items()}, UNKNOWN)
+    parsed: dict[object, object] = {name: part(path) for name, part in parts.items()}
+    if isinstance(path, str) and "/" not in path.rstrip("/"):
+        parsed["dir"] = "/" if path.startswith("/") else ""
+    return Entries(parsed, UNKNOWN)
+
+
+def _join(*parts: object) -> object:
+    """A final slash is kept, and a name may be appended to it."""
+    path = paths.joined(*parts)
+    last = next((part for part in reversed(parts) if part != ""), "")
+    return text.concat(path, "/") if text.starred(last).endswith("/") and path != "/" else path
 
 
 def _absolute(call: Invocation, *parts: object) -> object:
@@ -119,6 +129,13 @@ def _absolute(call: Invocation, *parts: object) -> object:
     )
 
 
+def own_keys(owner: Entries) -> list[object]:
+    """Keys that are array indexes come first, in their numeric order."""
+    return sorted(
+        owner.entries, key=lambda key: int(str(key)) if re.fullmatch(r"0|[1-9]\d{0,8}", str(key)) else 2**32
+    )
+
+
 def _from_entries(pick: Callable[[object, object], object]) -> Fold:
     def fold(call: Invocation) -> object:
         value = call.value(0)
@@ -126,12 +143,7 @@ def _from_entries(pick: Callable[[object, object], object]) -> Fold:
             value = Entries({str(position): item for position, item in enumerate(value.items)})
         if not isinstance(value, Entries):
             return UNKNOWN
-        # Keys that are array indexes come first, in their numeric order.
-        keys = sorted(
-            value.entries,
-            key=lambda key: int(str(key)) if re.fullmatch(r"0|[1-9]\d{0,8}", str(key)) else 2**32,
-        )
-        return Items([pick(key, value.entries[key]) for key in keys], value.open)
+        return Items([pick(key, value.entries[key]) for key in own_keys(value)], value.open)
 
     return fold
 
@@ -184,7 +196,7 @@ def stringify(call: Invocation, value: object, depth: int = 0) -> object:
     if isinstance(value, Items) and value.exact:
         return text.concat("[", text.join(",", map(inner, value.items)), "]")
     if isinstance(value, Entries) and not value.open:
-        pairs = [(key, each) for key, each in value.entries.items() if ev.force(each) is not UNDEFINED]
+        pairs = [(k, each) for k in own_keys(value) if (each := ev.force(value.entries[k])) is not UNDEFINED]
         return text.concat("{", text.join(",", (text.concat(inner(k), ":", inner(v)) for k, v in pairs)), "}")
     return UNKNOWN
 
@@ -218,8 +230,8 @@ def _first(call: Invocation) -> object:
 
 
 _PATH: dict[str, Fold | str] = {
-    "join": lambda call: paths.joined(*call.texts()),
-    "normalize": lambda call: paths.joined(call.text(0)),
+    "join": lambda call: _join(*call.texts()),
+    "normalize": lambda call: _join(call.text(0)),
     "resolve": lambda call: _absolute(call, *call.texts()),
     "relative": lambda call: paths.relative(_absolute(call, call.text(0)), _absolute(call, call.text(1))),
     "dirname": lambda call: paths.parent(call.text(0)),

@@ -16,7 +16,7 @@ from snapsize.model.inventory import Problem
 from snapsize.resolve import paths, regex, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.imports import file_at
-from snapsize.resolve.values import UNKNOWN, Entries, Items, Named
+from snapsize.resolve.values import UNKNOWN, Entries, Items, Named, one_of
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -60,7 +60,10 @@ def _row_title(call: Invocation, title: object, row: Row) -> object:
 
 def _root(config: Config) -> object:
     written = config.get("rootDir")
-    return config.folder if written is UNDEFINED else paths.resolved(config.folder, config.ev.text(written))
+    is_set = (
+        isinstance(config.value, Entries) and "rootDir" in config.value.entries and written is not UNDEFINED
+    )
+    return paths.resolved(config.folder, config.ev.text(written)) if is_set else config.folder
 
 
 def _expanded(config: Config, written: object) -> object:
@@ -70,18 +73,43 @@ def _expanded(config: Config, written: object) -> object:
     )
 
 
+def _holder(config: Config, name: str) -> object:
+    """The options that decide a key: the config's own, or else those of a preset in the tree."""
+    preset = config.get("preset")
+    if not isinstance(preset, str) or config.get(name) is not UNDEFINED:
+        return config.value
+    written = preset.replace("<rootDir>", ".")
+    places = (
+        config.ev.language.locate(config.files, config.path, each)
+        for each in (f"{written}/jest-preset", written)
+    )
+    path = next(filter(None, places), None)
+    return config.value if path is None else config.exported(path)
+
+
 def _pool(config: Config | None, test: str) -> object:
+    if config is None:
+        return jest_like.default_pool(test)
+    projects = config.get("projects")
+    inline = [config.ev.force(each) for each in projects.items] if isinstance(projects, Items) else []
+    holders: list[object] = [each for each in inline if isinstance(each, Entries)]
+    return one_of(
+        _resolved(config, holder, test) for holder in holders or [_holder(config, "snapshotResolver")]
+    )
+
+
+def _resolved(config: Config, options: object, test: str) -> object:
+    written = config.get("snapshotResolver", within=options)
     if (
-        config is None
-        or not isinstance(config.value, Entries)
-        or "snapshotResolver" not in config.value.entries
+        not isinstance(options, Entries)
+        or "snapshotResolver" not in options.entries
+        or written in (None, UNDEFINED)
     ):
         return jest_like.default_pool(test)
-    written = config.get("snapshotResolver")
     module = paths.resolved(_root(config), _expanded(config, written))
     found = file_at(config.files, "", paths.within_root(module) or "") if isinstance(module, str) else None
     if found is None:
-        return jest_like.default_pool(test) if written in (None, UNDEFINED) else Named("snapshotResolver")
+        return Named("snapshotResolver")
     resolve = config.get("resolveSnapshotPath", within=config.exported(found))
     return paths.resolved(config.folder, config.ev.text(config.call(resolve, test, ".snap")))
 
@@ -98,7 +126,7 @@ def _collects(config: Config | None, test: str) -> bool | None:
         return any_matches(_DEFAULT_FILES, glob)
 
     def option(name: str) -> list[object]:
-        return [_expanded(config, each) for each in config.strings(name) or ()]
+        return [_expanded(config, each) for each in config.strings(name, within=_holder(config, name)) or ()]
 
     ignored = any_matches(option("testPathIgnorePatterns") + option("modulePathIgnorePatterns"), search)
     roots = [paths.resolved(_root(config), root) for root in option("roots") or [_root(config)]]
@@ -165,7 +193,7 @@ RUNNER = JavaScriptRunner(
     name_of=_name,
     row_title=_row_title,
     pool_of=_pool,
-    pool_option="snapshotResolver",
+    pool_options=("snapshotResolver", "preset"),
     collects=_collects,
     aliases=_aliases,
     setup_files=_setup_files,
