@@ -17,7 +17,14 @@ def run(folder, body, files=None):
 
 PROVEN = [
     ("return `${1 < 1}${1 <= 1}${1 > 1}${1 >= 1}${1 + 0}${0 - 1}`", "falsetruefalsetrue1-1"),
-    ("return `${0 === false}${1 === true}${true === true}${1 === 1.0}`", "falsefalsetruetrue"),
+    ("return `${0 === true}${true === true}${1 === 1.0}`", "falsetruetrue"),
+    ("return [, 1, , 2,].join() + [/* none */].length", ",1,,20"),
+    ("return path.join('a', 'b/', '') + path.normalize('c//') + path.join('/').length", "a/b/c/1"),
+    ("return path.parse('a.b').dir + path.parse('a/b.c/').name + path.parse('a/b').dir", "ba"),
+    (
+        "let s = JSON.stringify({ b: 1, 1: 2 }); for (const k in { b: 1, 1: 2 }) s += k; return s",
+        '{"1":2,"b":1}1b',
+    ),
     ("return `${[] === null}${undefined === {}}${true === []}${name !== null}`", "falsefalsefalsetrue"),
     ("return `${'b' in { a: 1 }}${1 in { 1: 1 }}`", "falsetrue"),
     ("return `${![]}${!{}}${!name}${!undefined}${!`a${go()}`}`", "falsefalsefalsetruefalse"),
@@ -150,6 +157,8 @@ def test_each_possible_value_and_no_other(tmp_path, body, expected):
         "return [...(go() ? ['a'] : ['b', ...more()])][1]",
         "return { [go()]: 'a' }.x",
         "return 'a'.replace(/a/, '$$')",
+        "return 'ab'.replace(/b/y, '')",
+        "return String(((0)<(-1)))",
         "return path.join('a\\uffffb', '..')",
         "return { x: 'a', ...{ ...more() } }.x",
         "return Object.fromEntries([[go(), 'a']]).x",

@@ -35,6 +35,9 @@ def _unwrap(source: Source, node: Node) -> Fact:
         inner = parts(node)
         if not inner:
             return ABSENT
+        if node.type == "instantiation_expression" and node.has_error:
+            # The grammar can take the `<` of a comparison for the start of type arguments.
+            return facts.Opaque([source._code(inner[0])])
         node = inner[-1] if node.type == "type_assertion" else inner[0]
     return source._lower(node)
 
@@ -90,7 +93,16 @@ def _call(source: Source, node: Node) -> Fact:
 
 
 def _array(source: Source, node: Node) -> Fact:
-    return facts.Items([source._code(child) for child in parts(node)])
+    items: list[Code] = []
+    commas = 0
+    for child in node.children:
+        if child.type == ",":
+            commas += 1
+            if len(items) < commas:
+                items.append(ready(ABSENT, child.start_byte, child.start_byte))
+        elif child.is_named and not child.is_extra:
+            items.append(source._code(child))
+    return facts.Items(items)
 
 
 def property_key(source: Source, node: Node | None) -> str | Code:

@@ -61,14 +61,14 @@ def _parents(path: object) -> Items:
 
 
 def _relative(call: Invocation, path: object, start: object) -> object:
-    return paths.relative(_absolute(call, start), _absolute(call, path))
+    return paths.relative(_absolute(call, start), _absolute(call, path)) or "."
 
 
 _PROPERTIES: dict[str, Callable[[object], object]] = {
     "parent": lambda path: Path(paths.parent(path)),
     "parents": _parents,
-    "name": paths.basename,
-    "stem": paths.stem,
+    "name": lambda path: "" if path == "." else paths.basename(path),
+    "stem": lambda path: "" if path == "." else paths.stem(path),
     "suffix": paths.suffix,
     # pytest's older path objects.
     "dirname": paths.parent,
@@ -93,6 +93,10 @@ def _dirname(path: object) -> object:
     return posixpath.dirname(path) if isinstance(path, str) else paths.parent(path)
 
 
+def _basename(path: object) -> object:
+    return "" if text.starred(path).endswith("/") else paths.basename(path)
+
+
 def _splitext(call: Invocation) -> object:
     path = call.text(0)
     if isinstance(path, str):
@@ -103,8 +107,8 @@ def _splitext(call: Invocation) -> object:
 _OS_PATH: dict[str, Fold | str] = {
     "join": lambda call: paths.fold(posixpath.join, *call.texts()) if call.arguments else UNKNOWN,
     "dirname": lambda call: _dirname(call.text(0)),
-    "basename": lambda call: paths.basename(call.text(0)),
-    "split": lambda call: Items([_dirname(call.text(0)), paths.basename(call.text(0))]),
+    "basename": lambda call: _basename(call.text(0)),
+    "split": lambda call: Items([_dirname(call.text(0)), _basename(call.text(0))]),
     "splitext": _splitext,
     "normpath": lambda call: paths.resolved(call.text(0)),
     "relpath": lambda call: _relative(call, call.text(0), call.text(1, "start")),

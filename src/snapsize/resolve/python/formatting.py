@@ -57,7 +57,9 @@ def percent(ev: Evaluator, template: str, given: object) -> object:
     split = re.split(_PERCENT, template)
     is_single = sum(kind != "%" for kind in split[3::4]) == 1 and not isinstance(given, Items)
     row = Items([given]) if is_single else members.iterate(ev, given)
-    values = iter(() if row.sparse else row.items)
+    # Only a list, which is shown whole, can have more items than there are fields.
+    surplus = len(row.items) > sum(kind != "%" for kind in split[3::4])
+    values = iter(() if row.sparse or surplus else row.items)
     pieces: list[object] = [split[0]]
     for key, flags, kind, after in zip(*(split[n::4] for n in range(1, 5)), strict=True):
         if kind == "%":
