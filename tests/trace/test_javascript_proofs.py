@@ -20,6 +20,7 @@ KEPT = f"test('kept', () => {{ {S} }});\n"
         f"test('a', () => {{ if (go()) throw new Error(); {S} }});",
         "test('a', () => expect(1).toMatchInlineSnapshot());",
         "test('a', () => expect(1).toMatchInlineSnapshot({ id: expect.any(Number) }));",
+        "const same = (e) => expect(1).toMatchInlineSnapshot(e); test('a', () => same());",
         "test('a', () => expect(1).toMatchFileSnapshot('./gone'));",
     ],
 )

@@ -174,13 +174,18 @@ class Session(Host, ABC):
         )
         certain = ev.region is None and not self.test.skipped
         assertion = Assertion(site, address, certain, self._stray)
-        if isinstance(address, Inline) and address.value is not UNDEFINED:
+        if isinstance(address, Inline) and not self._is_absent(address.value):
             assertion.literal = self._literal(address.value, site)
         if self.job.explain:
             from snapsize.frameworks.explain import explained
 
             assertion.site = explained(self, assertion, call)
         self.assertions.append(assertion)
+
+    def _is_absent(self, value: object) -> bool:
+        """Also when a wrapper hands on an argument that it was not given."""
+        is_name = isinstance(value, Lazy) and value.code and isinstance(value.code.fact(), facts.Name)
+        return (self.ev.force(value) if is_name else value) is UNDEFINED
 
     def _literal(self, value: object, site: Site) -> Literal:
         written = self.ev.origin(value)
