@@ -21,6 +21,8 @@ HAS, PRESENCE, UNDER, NAMED, DIGEST, REFUSAL, GROUP, NEVER = range(8)
 _PRESENCES = ("listed", "ignored", "absent", "unseen")
 SHARED_VALUES = 4_000
 SHED_WEIGHT = 1_500_000
+_MOST_WEIGHT = 6_300_000
+"""A syntax tree and its facts take about 35 times the size of their source."""
 _decode_facts = msgpack.Decoder(list[Fact]).decode
 
 
@@ -97,10 +99,10 @@ class Watched:
     def make_room(self, weight: int) -> None:
         """Call before a task. A large tree drops its shared values, syntax trees above all, now and then."""
         self._weight += weight
-        if self._weight > SHED_WEIGHT and len(self._shared) > SHARED_VALUES:
-            self._weight = 0
+        if self._weight > (SHED_WEIGHT if len(self._shared) > SHARED_VALUES else _MOST_WEIGHT):
+            self._weight = weight
             self._shared.clear()
-            gc.collect(0)
+            gc.collect(1)
 
     def record(self, compute: Callable[["Watched"], T]) -> tuple[T, bytes]:
         """The value, and the encoded facts that it rests on."""
