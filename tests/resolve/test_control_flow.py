@@ -1,7 +1,7 @@
 """How exits, loops and calls decide which assertion has which number, and whether it surely runs."""
 
 import pytest
-from scenes import POOL, TEST, blamed, faults, pool, scan
+from scenes import POOL, TEST, blamed, faults, pool, rules, scan
 
 S = "expect(1).toMatchSnapshot();"
 
@@ -50,6 +50,30 @@ def run(folder, body, count):
             ],
             [[3], [4]],
         ),
+        (["{", f"const f = () => {{ {S} }};", "f();", "}", S], [[4], [6]]),
+        (["let f;", f"{{ f = () => {{ {S} }}; }}", "f();", S], [[4], [5]]),
+        ([f"let f = () => {{ {S} }};", "for (const n of more()) if (n) f = other;", "f();"], [[4]]),
+        (["const o = { run() { this.f(); },", f"f: () => {{ {S} }} }};", "o.run();", S], [[4], [5]]),
+        (
+            [f"const make = () => go() ? () => {{ {S} }} : null;", "const f = make();", "f();", S],
+            [[4, 5], [5]],
+        ),
+        (
+            [f"const make = () => [() => {{ {S} }}];", "const run = (fs) => fs[0]();", "run(make());", S],
+            [[4], [5]],
+        ),
+        (["const run = (m) => expect(1)[m]();", "run('toMatchSnapshot');", S], [[3], [4]]),
+        (["const o = { a: 1 };", f"o.f = () => {{ {S} }};", "o[go()]();", S], [[4, 5], [5]]),
+        (
+            [
+                f"class A {{ constructor() {{ this.f = () => {{ {S} }}; }} g() {{ this.f(); }} }}",
+                "new A().g();",
+                S,
+            ],
+            [[3], [4]],
+        ),
+        ([f"function* g() {{ yield () => {{ {S} }}; }}", "for (const f of g()) f();"], [[3]]),
+        ([f"function f() {{ {S} g(); }}", "function g() { if (go()) f(); }", "f();"], [[4], [4], [4]]),
         ([f"library(() => {{ {S} }});", S], [[2, 3], [2, 3], [2, 3]]),
         ([f"function f(n) {{ {S} if (n) f(n - 1); }}", "f(2);"], [[3], [3], [3]]),
     ],
@@ -85,6 +109,29 @@ def test_each_entry_goes_to_the_assertions_that_may_have_its_number(tmp_path, bo
 )
 def test_an_entry_is_missing_only_when_no_exit_can_come_first(tmp_path, before, surely_runs):
     assert faults(run(tmp_path, [before, S], 0)) == ([("missing", TEST, 3)] if surely_runs else [])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"test.each`\nn\n${{1}}\n`('n is $n', () => {{ {S} }});",
+        f"test('a', () => {{ for (const n of [1]) {{ switch (n) {{ case 1: {S} }} }} }});",
+    ],
+)
+def test_an_entry_is_missing_inside_a_table_or_a_switch(tmp_path, source):
+    assert rules(scan(tmp_path, {TEST: source, POOL: pool()})) == ["missing"]
+
+
+@pytest.mark.parametrize("branch", ["if (n) {S}", "switch (n) {{ case 1: {S} }}"])
+def test_a_branch_that_one_row_takes_is_not_run_again_for_no_test(tmp_path, branch):
+    source = f"test.each([0, 1])('a %i', (n) => {{ {branch.format(S=S)} }});"
+    report = scan(tmp_path, {TEST: source, POOL: pool("a 1 1", "gone 1")})
+    assert [(finding.rule, finding.recording.key) for finding in report.findings] == [("orphan", "gone 1")]
+
+
+def test_a_title_that_may_be_anything_is_one_test(tmp_path):
+    source = f"test(go() ? 'b' : title(), () => {{ {S} }});"
+    assert [site.test for site in scan(tmp_path, {TEST: source, POOL: pool("b 1")}).sites] == ["*"]
 
 
 @pytest.mark.parametrize(

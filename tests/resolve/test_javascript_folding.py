@@ -1,7 +1,9 @@
 """The edges of folding: what is proven, what is one of a few values, and what must stay unknown."""
 
 import pytest
-from scenes import TEST, files_read, rules, scan
+from scenes import TEST, faults, files_read, rules, scan
+
+from snapsize import limits
 
 NAMES = "abcd"
 
@@ -40,6 +42,9 @@ PROVEN = [
     ("const f = (a, b) => `${a}${b}`; return f(...['x'], 'y') + f('z')", "xyzundefined"),
     ("const f = () => {}; const g = () => { return; }; return `${f()}${g()}`", "undefinedundefined"),
     ("const f = () => {}; return f.name", "f"),
+    ("const f = () => { go(); }; return `${f()}`", "undefined"),
+    ("const o = { a: {} }; return `${o.a.b?.c}${(go() ? 0 : '') || 'x'}${go() && false}`", "undefinedxfalse"),
+    ("return path.basename(path.join('a', go(), 'b')) + 'a-b'.replace('-', '')", "bab"),
     ("let a = 'x'; { let a = 'y'; } return a", "x"),
     ("let a = 'x'; const f = () => a; a = 'y'; return f()", "y"),
     ("let a = 'x'; const o = { a }; a = 'y'; return o.a + a", "xy"),
@@ -111,6 +116,7 @@ def test_a_proven_value(tmp_path, body, expected):
         ("switch (go()) { case 1: return 'a'; default: return 'b'; } return 'c'", "ab"),
         ("switch (1) { case go(): return 'a'; case 1: return 'b'; default: return 'c'; }", "ab"),
         ("return ['a', 'b'][go()]", "ab"),
+        ("const f = () => { if (go()) return 'a'; }; return f() ?? 'b'", "ab"),
         ("return ['a', 'b', 'c'][go() ? 0 : 2]", "ac"),
         ("return (go() ? ['a', 'b'] : ['c', 'd'])[1]", "bd"),
         ("return (go() ? { n: 'a' } : { n: 'b' }).n", "ab"),
@@ -144,6 +150,16 @@ def test_each_possible_value_and_no_other(tmp_path, body, expected):
     "body",
     [
         "return go() ?? 'a'",
+        "const [a, ...r] = go(); return r",
+        "function* g() { yield 'a'; } return g().length",
+        "const f = (n) => f(n); return f(1)",
+        "return void go() + delete o.x",
+        "return 'a'.includes(go())",
+        "return 'a'.repeat('x', 'y')",
+        "return import.meta.resolve.x",
+        "return `${module}`",
+        "return module.exports[go()] - module",
+        "const o = { f() { return super.f(); } }; return o.f()",
         "return process.env.X ?? 'a'",
         "return go() || 'a'",
         "return [...more(), 'a'][0]",
@@ -193,3 +209,39 @@ def test_each_possible_value_and_no_other(tmp_path, body, expected):
 )
 def test_a_value_that_is_not_proven(tmp_path, body):
     assert rules(run(tmp_path, body)) == ["unmeasurable"]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return `a b${go()}`.replaceAll(' ', '-')", ["a-bc"]),
+        ("return path.join('x', 'y', go(), '..', 'c')", ["x/y/c", "x/z/c"]),
+        ("return [...more().map((n) => `a-${n}`)][0]", ["a-bc"]),
+    ],
+)
+def test_what_is_known_around_a_hole_is_kept(tmp_path, body, expected):
+    report = run(tmp_path, body, {f"t/out/{name}.txt": "x" for name in ("a-bc", "c", "x/y/c", "x/z/c")})
+    assert files_read(report) == [f"t/out/{name}.txt" for name in expected]
+
+
+@pytest.mark.parametrize(
+    ("file", "content"), [("data.json", "{"), ("data.js", "//" * 100), ("data.json", " " * 200 + "{}")]
+)
+def test_an_import_that_cannot_be_read_is_unknown(tmp_path, monkeypatch, file, content):
+    source = f"import d from './{file}'; test('a', () => expect(1).toMatchFileSnapshot(`${{d}}.txt`));"
+    monkeypatch.setattr(limits, "SOURCE_BYTES", 150)
+    report = scan(tmp_path, {TEST: source, f"t/{file}": content})
+    assert ("unmeasurable", TEST, 1) in faults(report)
+
+
+def test_a_condition_does_not_leave_a_value_half_folded(tmp_path):
+    source = """const f = () => 'x'; const a = f(); const b = a + 'y';
+    test('a', () => { if (a && b) expect(1).toMatchFileSnapshot(b); });"""
+    report = scan(tmp_path, {TEST: source, "t/xy": "x"})
+    assert (files_read(report), rules(report)) == (["t/xy"], [])
+
+
+@pytest.mark.parametrize(("length", "shown"), [(78, "x" * 78 + "()"), (79, "x" * 77 + "...")])
+def test_a_long_expression_is_cut_short_in_the_message(tmp_path, length, shown):
+    report = scan(tmp_path, {TEST: f"test('a', () => expect(1).toMatchFileSnapshot({'x' * length}()));"})
+    assert f"`{shown}`" in report.findings[0].message

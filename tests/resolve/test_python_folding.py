@@ -1,8 +1,8 @@
 """The edges of folding in Python. What is proven is compared with what Python itself gives."""
 
 import pytest
-from python_scenes import TEST, scan
-from scenes import files_read, rules
+from python_scenes import POOL, TEST, amber, scan
+from scenes import blamed, files_read, rules
 
 
 def program(body):
@@ -35,6 +35,8 @@ def run(folder, body, files=None):
         "class A:\n    x = 'a'\n    def f(self):\n        return x\nx = 'b'\nreturn A().f()",
         "class A:\n    x = 'a'\nclass B(A): pass\nclass C(A):\n    x = 'c'\nclass D(B, C): pass\nreturn D.x",
         "class A(list[int]):\n    x = 'a'\nreturn A.x",
+        "return ''.join(map(str, range(0, 3, 1))) + 'a a'.replace(' ', '', 0)",
+        "a, b = {'x': 1, 'y': 2}\nreturn b + a",
         "def f(): pass\nreturn f()",
         "with open(os.devnull) as file:\n    return 'a'\nreturn 'b'",
         "return ''.join(map(str, [*range(2), *range(5, 1, -2)]))",
@@ -73,6 +75,15 @@ def test_a_condition_that_is_not_proven_leaves_both_values(tmp_path, condition):
         "return 'a b'.split(maxsplit=0)[0]",
         "return len(range(0, 1, 0))",
         "return len(range(10001))",
+        "return len(range())",
+        "return len(range(1, 2, 3, 4))",
+        "return len(range('a'))",
+        "return len(range(1.5))",
+        "return len([n for n in 'ab' if go()])",
+        "return f'a {go()}'.replace(' ', '', 0)",
+        "n = 'a'\nfor n in more(): pass\nreturn n",
+        "return Path('a') - 1",
+        "def g(): yield 'a'\nreturn ''.join(g() or 'b')",
         "return len([*range(10000), *range(1)])",
         "return len([*range(10000)] + [1])",
         "return len([n for n in range(9000) for m in 'ab'])",
@@ -84,3 +95,50 @@ def test_a_condition_that_is_not_proven_leaves_both_values(tmp_path, condition):
 )
 def test_a_value_that_is_not_proven(tmp_path, body):
     assert rules(run(tmp_path, body)) == ["unmeasurable"]
+
+
+A = "assert 1 == snapshot"
+
+
+def with_body(folder, lines, *keys):
+    """The lines start on line 2."""
+    source = "def test_a(snapshot):\n" + "".join(f"    {line}\n" for line in lines)
+    return scan(folder, {TEST: source, POOL: amber(*keys)})
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["[n == snapshot for n in (1, 2) if go()]", A], [[2, 3], [2, 3], [3]]),
+        (["[1 == each for each in (snapshot, snapshot)]", A], [[2], [2], [3]]),
+        (["assert 1 == (snapshot if go() else 2)", A], [[2, 3], [3]]),
+        (["assert [1] == [snapshot]", A], [[2], [3]]),
+        (["assert {'a': 1} == {'a': snapshot}", A], [[2], [3]]),
+        (["if 1 == snapshot: pass", A], [[2], [3]]),
+        (["with raises(Error):", f"    {A}", A], [[3, 4], [4]]),
+        (["with managed(1 == snapshot): pass", A], [[2], [3]]),
+        (["for each in [snapshot]: pass", "assert 1 == each", A], [[3], [4]]),
+        (["def f(): assert 1 == snapshot", "g = f if go() else None", "g()", A], [[4], [5]]),
+        (["class Box: pass", "box = Box(held=snapshot)", "assert 1 == box.held"], [[3, 4]]),
+    ],
+)
+def test_each_entry_goes_to_the_assertions_that_may_have_its_number(tmp_path, lines, expected):
+    keys = ["test_a", "test_a.1", "test_a.2"][: len(expected)]
+    assert blamed(with_body(tmp_path, lines, *keys)) == dict(zip(keys, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        (["with raises(Error): go()"], 1),
+        (["with managed():", "    if go(): return"], 0),
+        (["with managed(): return"], 0),
+    ],
+)
+def test_an_entry_is_missing_only_when_no_exit_can_come_first(tmp_path, before, expected):
+    assert rules(with_body(tmp_path, [*before, A], "test_b")).count("missing") == expected
+
+
+def test_a_literal_in_a_comprehension_of_nothing_is_measured(tmp_path):
+    source = "from inline_snapshot import snapshot\ndef test_a():\n    [n == snapshot(1) for n in []]\n"
+    assert [each.lines for each in scan(tmp_path, {TEST: source}).recordings] == [1]

@@ -249,6 +249,10 @@ def _enter(closure: Closure, call: Invocation, folding: bool) -> object:
             frame.results.append(ev.language.nothing)
         if frame.yields is not None:
             return Items(frame.yields, UNKNOWN, sparse=True)
+        data, nothing = outer.module.source.data, ev.language.nothing
+        if frame.results == [nothing] and data.find(b"yield", fact.body.start, fact.body.end) >= 0:
+            # It may be a generator whose cold `yield` was not run.
+            return UNKNOWN
         if folding:
             return one_of(map(ev.force, frame.results))
         return (

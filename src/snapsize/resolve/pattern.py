@@ -15,7 +15,7 @@ _DIGITS = re.compile(r"[0-9]{1,12}")
 class Pattern:
     """The last counter in the text must be a number in its range. Any other hole matches anything."""
 
-    __slots__ = ("after", "before", "counter", "known_characters", "last", "prefix")
+    __slots__ = ("after", "before", "counter", "known_characters", "prefix")
 
     def __init__(self, value: object) -> None:
         parts = parts_of(value)
@@ -25,7 +25,6 @@ class Pattern:
         self.before = _literals(parts[:split])
         self.after = _literals(parts[split + 1 :])
         self.prefix = self.before[0]
-        self.last = self.before[-1]
         self.known_characters = sum(len(piece.strip()) for piece in self.before + self.after)
 
     def matches(self, name: str, any_count: bool = False) -> bool:
