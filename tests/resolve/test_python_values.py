@@ -1,7 +1,7 @@
 """Python expressions fold to what Python itself gives, or else are left unknown."""
 
 import pytest
-from python_scenes import TEST, scan
+from python_scenes import TEST, manifest, scan
 from scenes import files_read, rules
 
 PRELUDE = """
@@ -14,6 +14,22 @@ class Colour(enum.Enum):
     RED = "r"
 class Word(enum.StrEnum):
     ONE = enum.auto()
+class Spoken(enum.StrEnum):
+    TWO = "two"
+    def __str__(self):
+        return str(self.value)
+class Level(enum.Enum):
+    LOW = 1
+    def __str__(self):
+        return f"{self.name.lower()}{self._value_}"
+class Loud(str, enum.Enum):
+    A = "a"
+    def __str__(self):
+        return self.name
+class Padded(enum.Enum):
+    A = "a"
+    def __format__(self, spec):
+        return input()
 @dataclass
 class Case:
     size: int
@@ -79,6 +95,7 @@ def scan_with(folder, expression, files):
         "getattr(Case(1, 'given'), 'name') + Case(2).name + Pair('l', 'r').right + Row(name='n')['name']",
         "f'{Colour.RED}-{Colour.RED.name}-{Colour.RED.value}-{Word.ONE}'",
         "Child.label() + Child().title + ('none' if Child.absent is None else 'some')",
+        "f'{Spoken.TWO}-{Level.LOW}-' + str(Level.LOW) + Spoken.TWO",
         "pick(True) + pick(0)",
     ],
 )
@@ -106,6 +123,8 @@ def test_own_location(tmp_path, expression):
     [
         "os.environ['NAME']",
         "Changed('a').tag",
+        "'-' + Loud.A",
+        "f'{Padded.A}'",
         "'-'.join(FILLED)",
         "'-'.join(set('ab'))",
         "'%999999999d' % 1",
@@ -125,6 +144,10 @@ def test_is_left_unknown(tmp_path, expression):
         ("from pkg.names import NAME", "src/pkg/names.py", {"src/pkg/__init__.py": ""}),
         ("from . import names\nNAME = names.NAME", "t/names.py", {}),
         ("import space.inner.names\nNAME = space.inner.names.NAME", "space/inner/names.py", {}),
+        ("import importlib\nNAME = importlib.import_module('names').NAME", "t/names.py", {}),
+        ("import importlib\nNAME = importlib.import_module('.names', __package__).NAME", "t/names.py", {}),
+        ("import importlib\nNAME = importlib.import_module('.names', 'pkg').NAME", "pkg/names.py", {}),
+        ("import pytest\nNAME = pytest.importorskip('names').NAME", "t/names.py", {}),
         ("from names import *", "t/names.py", {}),
         ("from names import NAME", "lib/names.py", {"pytest.ini": "[pytest]\npythonpath = lib\n"}),
         ("from other import NAME", "libs/o/other/__init__.py", {"libs/o/pyproject.toml": ""}),
@@ -134,3 +157,26 @@ def test_imports(tmp_path, statement, module, more):
     test = f"from inline_snapshot import external_file\n{statement}\ndef test_a():\n    external_file(NAME)\n"
     report = scan(tmp_path, {TEST: test, module: "NAME = 'x.txt'\n", "t/x.txt": "x\n"} | more)
     assert (files_read(report), rules(report)) == (["t/x.txt"], [])
+
+
+@pytest.mark.parametrize(("more", "name"), [({}, "test_a"), ({"t/__init__.py": ""}, "t.test_a")])
+def test_the_name_of_a_test_module(tmp_path, more, name):
+    report = scan_with(tmp_path, "__name__ + '.txt'", {f"t/{name}.txt": "x\n"} | more)
+    assert (files_read(report), rules(report)) == ([f"t/{name}.txt"], [])
+
+
+@pytest.mark.parametrize(
+    ("expression", "named"),
+    [
+        ("f'g/{__name__}'", "__name__"),
+        ("Path('g') / __name__", "__name__"),
+        ("Path('g') / Base()", "Base()"),
+        ("os.path.join('g', Base())", "Base()"),
+        ("'g/{}'.format(Base())", "'g/{}'.format(Base())"),
+        ("'g/%d' % Base()", "'g/%d' % Base()"),
+    ],
+)
+def test_what_a_path_depends_on_is_named_as_written(tmp_path, expression, named):
+    config = manifest(pytest="addopts = '--import-mode=importlib'")
+    [finding] = scan_with(tmp_path, expression, {"pyproject.toml": config}).findings
+    assert f"depends on `{named}`" in finding.message

@@ -38,6 +38,38 @@ def test_inline_values(tmp_path, value, lines):
     assert rules(report) == ([] if lines else ["unmeasurable"])
 
 
+APP = """
+import enum
+class HTTP(enum.Flag):
+    GET = 1
+    PUT = 2
+class URL: pass
+class SETTINGS:
+    BODY = render()
+TEXT = render()
+"""
+
+
+@pytest.mark.parametrize(
+    ("value", "lines"),
+    [
+        ("HTTP.GET", 1),
+        ("app.HTTP.GET", 1),
+        ("HTTP.GET | HTTP.PUT", 1),
+        ("URL", 1),
+        ("installed.TLS.V1", 1),
+        ("TEXT", None),
+        ("SETTINGS.BODY", None),
+        ("installed.BODY", None),
+    ],
+)
+def test_a_name_in_capitals(tmp_path, value, lines):
+    head = INLINE + "import app, installed\nfrom app import HTTP, SETTINGS, TEXT, URL\n"
+    report = scan(tmp_path, {TEST: head + f"def test_a(): assert 1 == snapshot({value})", "app.py": APP})
+    assert [size for _, size in inline(report)] == [lines]
+    assert rules(report) == ([] if lines else ["unmeasurable"])
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -93,6 +125,20 @@ def test_a_verifiable_value_chooses_its_extension(tmp_path):
         tmp_path, {TEST: "from approvaltests import verify\ndef test_a(): verify(table())", path: "x"}
     )
     assert (files_read(report), rules(report)) == ([path], [])
+
+
+def test_unknown_arguments_are_not_taken_for_a_namer(tmp_path):
+    path = "t/test_a.test_a.approved.txt"
+    source = "from approvaltests import verify\ndef test_a(): verify(*given(), options=None)"
+    report = scan(tmp_path, {TEST: source, path: "x"})
+    assert (files_read(report), rules(report)) == ([path], [])
+
+
+@pytest.mark.parametrize(("package", "found"), [("approvaltests", []), ("helpers", ["unmeasurable"])])
+def test_the_source_of_a_library_itself_asserts_nothing(tmp_path, package, found):
+    source = "from approvaltests.approvals import verify\ndef verify_as(x, namer): verify(x, namer=namer)"
+    report = scan(tmp_path, {f"{package}/__init__.py": "", f"{package}/more.py": source})
+    assert rules(report) == found
 
 
 def test_an_extension_chosen_in_a_branch(tmp_path):

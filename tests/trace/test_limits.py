@@ -2,42 +2,20 @@
 
 import json
 import os
-import resource
-import subprocess
 
 import pytest
-from command_line import SNAPSIZE, commit, git, write
-from scenes import POOL, TEST, VITEST, pool
+from capping import CAP, INLINE, capped, chain
+from command_line import commit, git, write
+from scenes import POOL, TEST, pool
 
 from snapsize import limits
 
 S = "expect(1).toMatchSnapshot();"
-INLINE = "expect(1).toMatchInlineSnapshot(`1`);"
 KEPT = f"test('kept', () => {{ {S} }});\n"
-CAP = 2 * 1024**3
-
-
-def capped(folder, files):
-    write(folder, {"package.json": VITEST, "ok.test.js": f"test('a', () => {{ {INLINE} }});"} | files)
-    done = subprocess.run(
-        [*SNAPSIZE, "scan", "--format", "json"],
-        cwd=folder,
-        capture_output=True,
-        timeout=20,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)),
-    )
-    assert (done.returncode in (0, 1), done.stderr) == (True, b"")
-    result = json.loads(done.stdout)
-    assert result["summary"]["recordings"]["inline"] >= 1, "the rest of the tree is still measured"
-    return [(finding["rule"], finding["message"]) for finding in result["findings"]]
 
 
 def reads(path, setup=""):
     return f"{setup}\ntest('a', () => expect(1).toMatchFileSnapshot({path}));"
-
-
-def chain(first, step, length):
-    return "\n".join([first, *(step.format(n=n, m=n - 1) for n in range(1, length + 1))])
 
 
 NESTING = f"{limits.NESTING_DEPTH:,} levels of nesting"

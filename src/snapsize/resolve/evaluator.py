@@ -107,6 +107,9 @@ class Evaluator:
                 value = self.force(value)
         finally:
             self._depth -= 1
+        if type(value) is Text and UNKNOWN in value.parts:
+            hole = Unknown(scope.module.source, code)
+            return Text(tuple(hole if part is UNKNOWN else part for part in value.parts))
         # The outermost expression is the one that the reader of a message can see at the assertion.
         return Unknown(scope.module.source, code) if type(value) is Unknown else value
 
@@ -262,7 +265,11 @@ class Evaluator:
 
     def text(self, value: object) -> object:
         """A `str`, `Text` or `Unknown`, or a `OneOf` of them."""
-        value = self.force(value)
+        if type(value) is Lazy:
+            found = self.text(self.force(value))
+            if found is UNKNOWN and value.code and value.scope:
+                return Unknown(value.scope.module.source, value.code)
+            return found
         if isinstance(value, (str, Text, Unknown)):
             return value
         if isinstance(value, OneOf):

@@ -223,7 +223,7 @@ class Assign(Fact):
     target: Target
     value: Code
     declares: Literal["", "constant", "variable"] = ""
-    """Empty when it rebinds whichever enclosing variable has that name. Python always declares."""
+    """Empty when it rebinds whichever enclosing variable has that name."""
 
 
 class Export(Fact):

@@ -61,6 +61,7 @@ def parse(data: bytes, jsx: bool) -> JavaScript:
 
 
 class JavaScript(Source):
+    mutation_after, mutation_before = _MUTATED, _MUTATOR
     text_nodes = frozenset(("string_fragment", "jsx_text"))
     statement_lists = frozenset(("program", "statement_block", "switch_case", "switch_default", "class_body"))
 
@@ -125,13 +126,6 @@ class JavaScript(Source):
                     targets = (self._root.descendant_for_byte_range(at, at + 1) for at in written)
                     found[name] = [self._code(each.parent) for each in targets if each and each.parent]
         return found
-
-    def is_mutated(self, name: str, start: int, end: int) -> bool:
-        data, length = self.data, len(name.encode())
-        return any(
-            _MUTATED.match(data, at + length) or _MUTATOR.search(data, max(0, at - 40), at)
-            for at in self.occurrences_within(name, start, end)
-        )
 
     def may_exit(self, code: Code) -> bool:
         return self.data.startswith(b"throw", code.start) or bool(

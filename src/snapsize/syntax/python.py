@@ -12,7 +12,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from snapsize.errors import Unreadable
-from snapsize.syntax.facts import Code, Fact, Opaque
+from snapsize.syntax.facts import Assign, Code, Fact, Opaque
 from snapsize.syntax.nodes import field_text, parts
 from snapsize.syntax.python_expressions import EXPRESSIONS
 from snapsize.syntax.python_imports import STAR, imports, submodule
@@ -64,7 +64,14 @@ def parse(data: bytes) -> Python:
         return Python(data, tree, (fault.line, fault.cause))
 
 
+def _function_around(node: Node | None) -> Node | None:
+    while node is not None and node.type != "function_definition":
+        node = node.parent
+    return node
+
+
 class Python(Source):
+    mutation_after, mutation_before = _MUTATED, _MUTATOR
     text_nodes = frozenset(("string_content",))
     statement_lists = frozenset(("module", "block"))
 
@@ -72,7 +79,33 @@ class Python(Source):
         lowering = _LOWERINGS.get(node.type)
         if lowering is None:
             return Opaque([self._code(child) for child in parts(node)])
-        return lowering(self, node)
+        fact = lowering(self, node)
+        if node.type == "assignment" and isinstance(fact, Assign) and node.start_byte in self._outward:
+            fact.declares = ""
+        return fact
+
+    @cached_property
+    def _outward(self) -> dict[int, tuple[str, Node]]:
+        """By offset, each assignment to a name that its function lists as `global` or `nonlocal`."""
+        found = {}
+        for word in ("global", "nonlocal"):
+            for at in self.occurrences(word):
+                statement = self._outer(at, at + len(word), word)
+                function = _function_around(statement)
+                for name in map(self._name, parts(statement)) if statement and function else ():
+                    for use in self.occurrences_within(name, at, function.end_byte if function else at):
+                        outer = self._outer(use, use + len(name.encode()), "identifier")
+                        is_target = outer and outer.type == "assignment" and outer.start_byte == use
+                        if outer and is_target and _function_around(outer) == function:
+                            found[use] = name, outer
+        return found
+
+    def set_elsewhere(self, block: Code) -> dict[str, list[Code]]:
+        found: dict[str, list[Code]] = {}
+        for at, (name, assignment) in self._outward.items():
+            if block.start <= at < block.end:
+                found.setdefault(name, []).append(self._code(assignment))
+        return found
 
     def _outer(self, start: int, end: int, kind: str) -> Node | None:
         """The parent of the token at this span, if the token is of this kind and not part of some text."""
@@ -93,13 +126,6 @@ class Python(Source):
     def is_rebound(self, name: str, start: int, end: int) -> bool:
         length = len(name.encode())
         return any(self._is_rebinding(at, at + length) for at in self.occurrences_within(name, start, end))
-
-    def is_mutated(self, name: str, start: int, end: int) -> bool:
-        data, length = self.data, len(name.encode())
-        return any(
-            _MUTATED.match(data, at + length) or _MUTATOR.search(data, max(0, at - 40), at)
-            for at in self.occurrences_within(name, start, end)
-        )
 
     def may_exit(self, code: Code) -> bool:
         return _EXITS.search(self.data, code.start, code.end) is not None
@@ -127,7 +153,10 @@ class Python(Source):
         """The call whose callee is the word here, or else what the word names."""
         node = self._root.descendant_for_byte_range(at, at + 1)
         parent = node.parent if node and node.type == "identifier" else None
-        if parent is None or (parent.type == "keyword_argument" and parent.start_byte == at):
+        if parent is None:
+            # A string names a module when it is given to a function that imports.
+            return "variable" if any(at == place for _, _, place in self._imports) else "nothing"
+        if parent.type == "keyword_argument" and parent.start_byte == at:
             return "nothing"
         if parent.type == "call":
             return self._code(parent)

@@ -1,4 +1,4 @@
-"""Find import statements in Python bytes without a parse. Text that only looks like one is found too."""
+"""Find imports in Python bytes without a parse. Text that only looks like one is found too."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,15 @@ _TO_LINE_END = rb"((?:[^\n#;\\]++|\\\r?\n)*+)"
 _KEYWORD = re.compile(rb"import(?<!\wimport)(?!\w)[ \t]*+(?:%b|%b)" % (_BRACKETED, _TO_LINE_END))
 _FROM = re.compile(rb"(?:\A|[\s:;\xbf])from[ \t]*([\w.\x80-\xff]+)[\s\\]*\Z")
 _NAME = re.compile(rb"#.*|([\w.\x80-\xff]+)(?:[\s\\]+as[\s\\]+[\w\x80-\xff]+)?")
+_CALL = re.compile(rb"""import(?:orskip|_module)\(\s*(?:\w+\s*=\s*)?["']([\w.\x80-\xff]+)["']""")
 _LONGEST_MODULE = 300
 STAR = "*"
 
 
 def imports(data: bytes) -> Iterator[tuple[str, str | None, int]]:
     """Each module, the name that is taken from it if any, and the offset of what is bound."""
+    for call in _CALL.finditer(data):
+        yield call[1].decode(errors="replace"), None, call.start(1)
     for statement in _KEYWORD.finditer(data):
         at = statement.start()
         # A backslash may carry the module's name over from the line before.

@@ -30,6 +30,10 @@ class Source(ABC):
     """Kinds of syntax node that hold a string's characters."""
     statement_lists: ClassVar[frozenset[str]]
     """Kinds of syntax node whose children are statements."""
+    mutation_after: ClassVar[re.Pattern[bytes]]
+    """What follows a name whose contents are changed."""
+    mutation_before: ClassVar[re.Pattern[bytes]]
+    """What comes before one."""
 
     def __init__(self, data: bytes, tree: Tree, broken: tuple[int, str] | None = None) -> None:
         self.data = data
@@ -51,9 +55,14 @@ class Source(ABC):
         """Whether a variable declared for this span is assigned where no `Assign` statement of its own
         function shows it: from a nested function, or in the middle of an expression."""
 
-    @abstractmethod
     def is_mutated(self, name: str, start: int, end: int) -> bool:
         """Whether this span changes the contents of the list or object that the name holds."""
+        data, length = self.data, len(name.encode())
+        after, before = self.mutation_after, self.mutation_before
+        return any(
+            after.match(data, at + length) or before.search(data, max(0, at - 40), at)
+            for at in self.occurrences_within(name, start, end)
+        )
 
     @abstractmethod
     def may_exit(self, code: Code) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from snapsize.frameworks.address import Address, Pooled, Stored
 from snapsize.frameworks.counter import Counter
 from snapsize.frameworks.python import project
-from snapsize.frameworks.python.node import ANY_NAME, Node, authored
+from snapsize.frameworks.python.node import ANY_NAME, NameHole, Node
 from snapsize.frameworks.python.request import Record
 from snapsize.frameworks.python.runner import LibraryClass
 from snapsize.frameworks.runner import Claim
@@ -163,9 +163,11 @@ class Naming:
         session = self.session
         location = self._ask("get_location", index)
         path = from_folder(session.working_folder(), location) if self.subclass else location
-        written = ""
-        if self.subclass and text.has_run_time_hole(folder := self._ask("dirname", index)):
-            written = authored(folder)  # type: ignore[assignment]
+        written: object = ""
+        if self.subclass:
+            own = location if self._own("get_location") else self._ask("dirname", index)
+            is_open = any(not isinstance(hole, (Number, NameHole)) for hole in text.holes(own))
+            written = own if is_open else ""
         if self.base.suffix != POOL_SUFFIX:
             return Stored(path, written)
         return Pooled(path, self._ask("get_snapshot_name", index), amber.read, written)
@@ -186,12 +188,12 @@ def pools_near(session: PythonSession) -> list[str]:
     return [path for path in named if paths.folder_of(paths.folder_of(path)) == folder and "/" in path]
 
 
-def found_on_disk(session: PythonSession, index: object) -> Address:
-    """Where an extension that is not in the tree seems to record."""
+def found_on_disk(session: PythonSession, index: object, doubt: object = "") -> Address:
+    """Where an extension that is not in the tree seems to record. A `doubt` makes that unmeasurable."""
     pooled, single = (Naming(Extension(session, POOL_SUFFIX, each), None) for each in (False, True))
     if pools := pools_near(session):
-        return Pooled(one_of(map(paths.absolute, pools)), pooled._name(index), amber.read)
-    return Stored(text.concat(single._dirname(index), "/", single._name(index), ".", ANY_NAME))
+        return Pooled(one_of(map(paths.absolute, pools)), pooled._name(index), amber.read, doubt)
+    return Stored(text.concat(single._dirname(index), "/", single._name(index), ".", ANY_NAME), doubt)
 
 
 def claim(files: Watched, path: str) -> Claim | None:

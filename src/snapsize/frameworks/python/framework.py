@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from snapsize.frameworks.job import Job
 from snapsize.frameworks.python import project
+from snapsize.frameworks.python.literals import may_be_imported
 from snapsize.frameworks.python.plugins import CONFTEST
 from snapsize.frameworks.python.runner import Matcher, PythonRunner
 from snapsize.frameworks.python.session import PythonSession
@@ -115,6 +118,8 @@ class PythonFramework(Framework[PythonRunner]):
     def run(self, files: Watched, job: Job) -> list[Session]:
         session = PythonSession(files, job, self)
         session.run()
+        if session.ev.budget.was_frugal and any(may_be_imported(each.literal) for each in session.assertions):
+            return self.run(files, replace(job, frugal=False))
         return [session]
 
 

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from snapsize.frameworks.address import Literal
 from snapsize.measure import count_lines
 from snapsize.resolve.modules import Module
-from snapsize.resolve.values import Lazy, excerpt
+from snapsize.resolve.python.classes import EnumMember
+from snapsize.resolve.scope import Scope
+from snapsize.resolve.values import Class, External, Lazy, excerpt
 from snapsize.syntax import facts
 from snapsize.syntax.facts import UNDEFINED, Code
 from snapsize.syntax.python import Python
+
+if TYPE_CHECKING:
+    from snapsize.resolve.evaluator import Evaluator
 
 _LOWER_CASE_TYPES = frozenset(
     """
@@ -44,16 +50,43 @@ def _constructs(module: Module, callee: Code, others: frozenset[str]) -> bool:
     return name[:1].isupper() or name in _LOWER_CASE_TYPES or name in others
 
 
-def is_written_out(module: Module, code: Code, others: frozenset[str]) -> bool:
+def _is_in_tree(ev: Evaluator, scope: Scope, value: External) -> bool:
+    package = value.name.partition(".")[0]
+    return not package or ev.language.locate(ev.files, scope.module.path, package) is not None
+
+
+def _is_type_or_member(ev: Evaluator, code: Code, scope: Scope) -> bool:
+    """A name in capitals may be a class or a constant, which only its value can tell."""
+    names = _dotted(scope.module, code)
+    if not any(name[:1].isupper() for name in names) or scope.holder(names[0]) is None:
+        return False
+    value = ev.value(code, scope)
+    if isinstance(value, External):
+        # A module's own constant is never what the library writes, but a member of its class is.
+        return len(names) > 1 and names[-2][:1].isupper() and not _is_in_tree(ev, scope, value)
+    return isinstance(value, (Class, EnumMember))
+
+
+def may_be_imported(literal: Literal | None) -> bool:
+    """Whether it was left unmeasured as a constant or a class, which another module may define."""
+    name = literal.computed if literal and not literal.source_lines else ""
+    return re.fullmatch(r"[\w.| ]+", name) is not None and not name.islower()
+
+
+def is_written_out(ev: Evaluator, code: Code, scope: Scope, others: frozenset[str]) -> bool:
     """`others` are the libraries' own functions, which may stand in a literal."""
-    fact = code.fact()
+    fact, module = code.fact(), scope.module
+    if isinstance(fact, (facts.Name, facts.Member)):
+        return names_a_type(Lazy(code, scope)) or _is_type_or_member(ev, code, scope)
+    if isinstance(fact, facts.Import):
+        return isinstance(ev.value(code, scope), (Class, EnumMember))
     if isinstance(fact, facts.Call):
         return _constructs(module, fact.callee, others)
     if isinstance(fact, facts.Operation) and fact.operator == "negate":
-        return is_written_out(module, fact.operands[0], others)
+        return is_written_out(ev, fact.operands[0], scope, others)
     if isinstance(fact, facts.Opaque):
         # A complex number, or matchers joined by `&` or `|`.
-        return all(is_written_out(module, part, others) for part in fact.parts)
+        return all(is_written_out(ev, part, scope, others) for part in fact.parts)
     return isinstance(fact, (facts.Constant, facts.Items, facts.Entries))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from snapsize.resolve import members
 from snapsize.resolve.calls import Invocation
+from snapsize.resolve.python.standard import import_module
 from snapsize.resolve.scope import Scope
 from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, Handle, Items
 from snapsize.syntax.facts import UNDEFINED
@@ -77,6 +78,7 @@ class Param(Handle):
 API: dict[str, Handle] = {
     "pytest.mark": _Marks(),
     "pytest.param": Builtin(Param),
+    "pytest.importorskip": Builtin(import_module),
     **{f"{module}.fixture": Mark(FIXTURE) for module in _FIXTURE_MAKERS},
     **{f"unittest.{name}": Mark("skip") for name in _UNITTEST_SKIPS},
     **dict.fromkeys(("unittest.mock.patch", "mock.patch"), Mark(PATCH)),

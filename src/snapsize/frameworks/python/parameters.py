@@ -19,6 +19,7 @@ from snapsize.resolve.python.classes import EnumMember, invocation, iterate
 from snapsize.resolve.python.filesystem import Path
 from snapsize.resolve.python.formatting import represented
 from snapsize.resolve.values import (
+    TOO_MANY,
     UNKNOWN,
     Class,
     Closure,
@@ -55,8 +56,8 @@ class Table(Struct):
     """The names whose value goes to a fixture."""
 
 
-def _unknown_row(names: Sequence[str]) -> Row:
-    return Row(dict.fromkeys(names, UNKNOWN), ANY_NAME, may_not_run=True)
+def _unknown_row(names: Sequence[str], value: Unknown = UNKNOWN) -> Row:
+    return Row(dict.fromkeys(names, value), ANY_NAME, may_not_run=True)
 
 
 def names_in(call: Invocation) -> list[str] | None:
@@ -96,8 +97,9 @@ def combined(tables: Sequence[Table]) -> list[Row]:
         return [Row({}, None)]
     if len(tables) == 1 and tables[0].rows:
         return tables[0].rows
-    if not 0 < prod(len(table.rows) for table in tables) <= limits.VALUES_PER_EXPRESSION:
-        return [_unknown_row([name for table in tables for name in table.names])]
+    if not 0 < (count := prod(len(table.rows) for table in tables)) <= limits.VALUES_PER_EXPRESSION:
+        names = [name for table in tables for name in table.names]
+        return [_unknown_row(names, TOO_MANY if count else UNKNOWN)]
     return [
         Row(
             {name: value for row in rows for name, value in row.values.items()},

@@ -11,21 +11,19 @@ from snapsize.frameworks.python.collect import Collected
 from snapsize.frameworks.python.direct import direct_calls
 from snapsize.frameworks.python.fixtures import Need
 from snapsize.frameworks.python.node import ANY_NAME, Node, is_test_case
+from snapsize.frameworks.python.preparing import BEFORE, GENERATE, OF_MODULE, gives_code
 from snapsize.frameworks.python.request import Metafunc
 from snapsize.frameworks.python.setup import Setup
 from snapsize.resolve import members, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.python.classes import decorator_names, invocation
-from snapsize.resolve.values import UNKNOWN, Closure, heated, one_of
+from snapsize.resolve.values import UNKNOWN, Closure, heated, is_hot, one_of
 from snapsize.syntax.facts import ready
 
 if TYPE_CHECKING:
     from snapsize.frameworks.python.session import PythonSession
 
-_OF_MODULE = ("setUpModule", "setup_module", "setup_function")
-_BEFORE = (*_OF_MODULE, "setUpClass", "setup_class", "setup_method", "setup", "setUp", "asyncSetUp")
 _AFTER = ("asyncTearDown", "tearDown", "teardown", "teardown_method")
-_GENERATE = "pytest_generate_tests"
 _ASYNC = re.compile(rb"(?m)^\s*async\s+def|\Aasync")
 
 
@@ -50,6 +48,8 @@ class Run:
     def settles_inline(self) -> bool:
         """Spend no more than inline literals need: the test's own calls, or a run with no set-up."""
         function = self.test.function
+        if gives_code(self.ev, function.decorators):
+            return False
         decorators = function.fact.decorators
         after = decorators[-1].end if decorators else function.code.start
         start = function.scope.module.source.data.find(b"(", after, function.fact.body.start) + 1 or after
@@ -90,7 +90,7 @@ class Run:
         wanted = [*self._used_fixtures(marked), *requested]
         resolver = session.around.resolver(self.test.classes, _direct(tables))
         named, ordered = resolver.closure(wanted)
-        if not (function.hot or ev.thorough or any(need.hot for need in ordered) or self._inherits_heat()):
+        if not (function.hot or ev.thorough or any(need.hot for need in ordered) or self._is_given_heat()):
             return
         metafunc = self._generate([need.name for need in named])
         if metafunc.calls:
@@ -130,7 +130,7 @@ class Run:
         self, node: Node, setup: Setup, eager: list[Need], arguments: list[str], requested: list[str]
     ) -> None:
         def body() -> None:
-            self._run_hooks(node, _BEFORE)
+            self._run_hooks(node, BEFORE)
             self._call(
                 node, {name: setup.named(name) if name in requested else UNKNOWN for name in arguments}
             )
@@ -142,17 +142,27 @@ class Run:
     def _run_hooks(self, node: Node, names: Sequence[str]) -> None:
         ev, module = self.ev, self.session.module
         for name in names:
-            if name in _OF_MODULE:
+            if name in OF_MODULE:
                 hook = ev.loader.export(module, name) if name in module.scope.variables else None
             else:
                 hook = members.attribute(ev, node.instance, name) if node.instance else None
             if isinstance(hook, Closure):
                 ev.call(hook, invocation(ev, hook).passing([], UNKNOWN))
 
-    def _inherits_heat(self) -> bool:
-        """A cold test may call a method that a subclass has made hot."""
-        lineage = self.cls.lineage if self.cls else ()
-        return any(each.scope.heat.touches(each.code) for each in lineage) and len(lineage) > 1
+    def _is_given_heat(self) -> bool:
+        """A cold test may call a method that a subclass has made hot, or what a hook or a mark gave it."""
+        lineage = self.cls.lineage if self.cls else []
+        is_shared = len(lineage) > 1 or any(
+            name in each.scope.variables for each in lineage for name in BEFORE
+        )
+        if is_shared and any(each.scope.heat.touches(each.code) for each in lineage):
+            return True
+        module = self.session.module.scope.variables
+        if GENERATE in module and is_hot(module[GENERATE].value):
+            return True
+        holders = [module, *(each.scope.variables for each in lineage)]
+        shared = [each["pytestmark"].value for each in holders if "pytestmark" in each]
+        return gives_code(self.ev, [*shared, *(mark for each in lineage for mark in each.decorators)])
 
     def _used_fixtures(self, marked: Sequence[marks.Mark]) -> list[str]:
         names = self.session.config.words("usefixtures")
@@ -180,8 +190,8 @@ class Run:
         session, ev = self.session, self.ev
         metafunc = Metafunc(session, names)
         instance = session.node.instance
-        in_class = members.attribute(ev, instance, _GENERATE) if instance else None
-        for hook in (*filter(None, [in_class]), *session.around.hooks(_GENERATE)):
+        in_class = members.attribute(ev, instance, GENERATE) if instance else None
+        for hook in (*filter(None, [in_class]), *session.around.hooks(GENERATE)):
             if isinstance(hook, Closure):
                 ev.region = None
                 ev.call(hook, invocation(ev, hook, heated(metafunc)))

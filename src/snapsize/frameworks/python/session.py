@@ -10,6 +10,7 @@ from snapsize.frameworks.job import Job
 from snapsize.frameworks.python import collect, fixtures, literals, marks, project
 from snapsize.frameworks.python.contested import Contested
 from snapsize.frameworks.python.node import ANY_NAME, Node
+from snapsize.frameworks.python.preparing import prepares_assertions
 from snapsize.frameworks.python.runner import Function, LibraryClass, PythonRunner
 from snapsize.frameworks.python.running import Run
 from snapsize.frameworks.python.setup import Setup
@@ -65,6 +66,7 @@ class PythonSession(Session):
 
     def run(self) -> None:
         self.module = self.load()
+        self.uses_fixtures = self.uses_fixtures or prepares_assertions(self.ev, self.module.scope)
         self.around = Surroundings(self, self.module)
         for test in list(collect.tests_in(self, self.module)):
             run = Run(self, test)
@@ -168,7 +170,7 @@ class PythonSession(Session):
         return super()._literal(value, site)
 
     def other_literal(self, code: Code, scope: Scope, line: int) -> Literal:
-        if literals.is_written_out(scope.module, code, self.framework.function_names):
+        if literals.is_written_out(self.ev, code, scope, self.framework.function_names):
             return literals.as_written(scope.module, code)
         return super().other_literal(code, scope, line)
 

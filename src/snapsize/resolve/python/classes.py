@@ -99,9 +99,10 @@ def filled(instance: Instance, call: Invocation) -> object:
 
 
 class EnumMember(Handle):
-    __slots__ = ("_kinds", "_owner", "name", "value")
+    __slots__ = ("_ev", "_kinds", "_owner", "name", "value")
 
-    def __init__(self, owner: str, name: str, value: object, kinds: set[str]) -> None:
+    def __init__(self, ev: Evaluator, owner: Class, name: str, value: object, kinds: set[str]) -> None:
+        self._ev = ev
         self._owner = owner
         self._kinds = kinds
         self.name = name
@@ -112,7 +113,11 @@ class EnumMember(Handle):
         return not self._kinds.isdisjoint(("str", "enum.StrEnum"))
 
     def member(self, name: str, scope: Scope, at: int) -> object:
-        return self.name if name == "name" else self.value if name == "value" else UNKNOWN
+        if name in ("name", "_name_"):
+            return self.name
+        if name in ("value", "_value_"):
+            return UNKNOWN if _defines(self._owner, "__new__") else self.value
+        return self._owner if name == "__class__" else UNKNOWN
 
     def operate(self, operator: str, call: Invocation, side: int) -> object:
         other = call.value(1 - side)
@@ -122,10 +127,23 @@ class EnumMember(Handle):
         return (other is self) == (operator == "==") if comparable else UNKNOWN
 
     def text(self) -> object:
+        ev, owner = self._ev, self._owner
+        if _defines(owner, "__format__") or (self.is_string and _defines(owner, "__new__")):
+            return UNKNOWN
+        if _defines(owner, "__str__"):
+            own = ev.force(members.attribute(ev, owner, "__str__"))
+            shown = ev.call(own.bound_to(self), invocation(ev, own)) if isinstance(own, Closure) else None
+            # A member that is a string is joined as its value, so the two must agree.
+            is_plain = isinstance(shown, str) and (shown == self.value or not self.is_string)
+            return shown if is_plain else UNKNOWN
         if self._kinds == {"enum.Enum"}:
-            return f"{self._owner}.{self.name}"
+            return f"{owner.name}.{self.name}"
         # How a member with a mixed-in type is shown depends on the version of Python.
         return self.value if self._kinds == {"enum.StrEnum"} and isinstance(self.value, str) else UNKNOWN
+
+
+def _defines(cls: Class, name: str) -> bool:
+    return any(name in each.scope.variables for each in cls.lineage)
 
 
 def _enum_kinds(made: Class) -> set[str]:
@@ -133,8 +151,7 @@ def _enum_kinds(made: Class) -> set[str]:
     names = {base.name for base in bases if isinstance(base, External)}
     if not any(name.startswith("enum.") for name in names):
         return set()
-    custom = any(name in each.scope.variables for each in made.lineage for name in ("__str__", "__new__"))
-    return names | {"str" for base in bases if isinstance(base, Builtin)} | ({"custom"} if custom else set())
+    return names | {"str" for base in bases if isinstance(base, Builtin)}
 
 
 def _member_names(made: Class) -> list[str]:
@@ -145,7 +162,7 @@ def _member_names(made: Class) -> list[str]:
 def completed(ev: Evaluator, made: Class) -> Class:
     def member(name: str, value: object) -> object:
         is_automatic = "enum.StrEnum" in kinds and _is_auto(value)
-        return EnumMember(made.name, name, name.lower() if is_automatic else ev.force(value), kinds)
+        return EnumMember(ev, made, name, name.lower() if is_automatic else ev.force(value), kinds)
 
     if made.bases and (kinds := _enum_kinds(made)):
         for name in _member_names(made):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import sys
+from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from snapsize.resolve import paths
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from snapsize.store import Watched
 
 PACKAGE_FILE = "__init__.py"
+_NAMESPACES = "consider_namespace_packages"
 
 
 def is_standard(name: str) -> bool:
@@ -85,6 +88,18 @@ def is_namespace(files: Watched, importer: str, specifier: str) -> bool:
         )
 
     return specifier.startswith(".") or files.shared(("python namespace", folder, specifier), find)
+
+
+def module_name(files: Watched, path: str) -> str | None:
+    """The name that pytest imports a test file under. That of any other file depends on its importer."""
+    folder, stem = paths.folder_of(path), paths.name_of(path).removesuffix(".py")
+    config = config_for(files, folder)
+    is_usual = config.option("--import-mode") != "importlib" and _NAMESPACES not in config.table
+    if not (is_usual and config.is_sound and (stem.startswith("test_") or stem.endswith("_test"))):
+        return None
+    packages = takewhile(partial(_is_package, files), paths.ancestors(folder))
+    names = [stem, *map(paths.name_of, packages)]
+    return ".".join(reversed(names)) if all(map(str.isidentifier, names[1:])) else None
 
 
 def words_for(path: str) -> list[str]:

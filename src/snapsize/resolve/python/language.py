@@ -91,8 +91,7 @@ class Python(Language):
     def global_value(self, evaluator: Evaluator, module: Module, name: str) -> object | None:
         if name == "__file__":
             return paths.absolute(module.path)
-        # How a file is imported decides what comes before its own name.
-        return text.concat(UNKNOWN, paths.stem(module.path)) if name == "__name__" else None
+        return imports.module_name(evaluator.files, module.path) or UNKNOWN if name == "__name__" else None
 
     def absent_export(self, evaluator: Evaluator, module: Module, name: str) -> object:
         if paths.name_of(module.path) == imports.PACKAGE_FILE and self.locate(

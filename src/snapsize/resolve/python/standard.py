@@ -138,6 +138,16 @@ def _substitute(call: Invocation) -> object:
     return text.across(once, *map(call.value, range(3))) if plain else UNKNOWN
 
 
+def import_module(call: Invocation) -> object:
+    """Unless another is spelled out, a relative name starts from the caller's own package."""
+    name = call.ev.force(call.keywords.get("modname", call.raw(0, "name")))
+    if not isinstance(name, str) or not re.fullmatch(r"[\w.]+", name):
+        return call.unfollowed(inert=True)
+    if name[0] == "." and isinstance(package := call.value(1, "package"), str):
+        name = package + name
+    return call.ev.loader.imported(name, call.scope, call.at)
+
+
 STANDARD: dict[str, Fold | str] = {
     **filesystem.FUNCTIONS,
     **dict.fromkeys(("list", "tuple", "iter", "itertools.chain"), _list),
@@ -161,6 +171,7 @@ STANDARD: dict[str, Fold | str] = {
     "super": super_call,
     "itertools.product": _product,
     "functools.partial": _partial,
+    "importlib.import_module": import_module,
     "typing.cast": lambda call: call.raw(1),
     "re.sub": _substitute,
 }

@@ -18,7 +18,7 @@ from snapsize.resolve import members, paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.flow import ANY_NUMBER_OF_TIMES, take_one
 from snapsize.resolve.scope import Region, Scope
-from snapsize.resolve.values import UNKNOWN, Builtin, Handle, Unknown, one_of, options
+from snapsize.resolve.values import UNKNOWN, Builtin, Class, Handle, Named, Unknown, one_of, options
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -60,7 +60,11 @@ def _address(session: PythonSession, extension: object, index: object) -> Addres
     if naming := amber_like.naming_of(extension):
         return naming.address(index)
     session.blind()
-    return amber_like.found_on_disk(session, index)
+    origins = extension.foreign_bases if isinstance(extension, Class) else [extension]
+    doubt = next((each for each in origins if isinstance(each, Unknown)), None)
+    if doubt is None and not _has_recordings(session):
+        doubt = Named(getattr(extension, "name", "extension_class"))
+    return amber_like.found_on_disk(session, index, doubt or "")
 
 
 class Snapshot(Fixture):
