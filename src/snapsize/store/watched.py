@@ -21,7 +21,7 @@ HAS, PRESENCE, UNDER, NAMED, DIGEST, REFUSAL, GROUP, NEVER = range(8)
 _PRESENCES = ("listed", "ignored", "absent", "unseen")
 SHARED_VALUES = 4_000
 SHED_WEIGHT = 1_500_000
-_MOST_WEIGHT = 6_300_000
+_MOST_WEIGHT = 7_500_000
 """A syntax tree and its facts take about 35 times the size of their source."""
 _decode_facts = msgpack.Decoder(list[Fact]).decode
 
