@@ -83,6 +83,9 @@ def test_a_condition_that_is_not_proven_leaves_both_values(tmp_path, condition):
         "return f'a {go()}'.replace(' ', '', 0)",
         "n = 'a'\nfor n in more(): pass\nreturn n",
         "return Path('a') - 1",
+        "return len([n for n in more()])",
+        "return len([m for n in 'a' for m in more()])",
+        "return f'{range(1.5)}'",
         "def g(): yield 'a'\nreturn ''.join(g() or 'b')",
         "return len([*range(10000), *range(1)])",
         "return len([*range(10000)] + [1])",
@@ -142,3 +145,8 @@ def test_an_entry_is_missing_only_when_no_exit_can_come_first(tmp_path, before, 
 def test_a_literal_in_a_comprehension_of_nothing_is_measured(tmp_path):
     source = "from inline_snapshot import snapshot\ndef test_a():\n    [n == snapshot(1) for n in []]\n"
     assert [each.lines for each in scan(tmp_path, {TEST: source}).recordings] == [1]
+
+
+def test_broken_source_that_assigns_to_no_name_is_unmeasurable(tmp_path):
+    source = "def test_a(snapshot):\n    assert f(1) f(1) == snapshot\n" + "= snapshot\n" * 50
+    assert set(rules(scan(tmp_path, {TEST: source}))) == {"unmeasurable"}

@@ -64,7 +64,7 @@ def _collect(
     as_class = project.names_class(config, name)
     written = value.code.fact() if isinstance(value, Lazy) and value.code else None
     may_be_test_case = isinstance(written, facts.Class) and (hot or ev.thorough)
-    if not (as_function or as_class or may_be_test_case or (hot and name[0].isupper())):
+    if not (as_function or as_class or may_be_test_case or (hot and name[:1].isupper())):
         return
     for option in options(ev.force(value)):
         if isinstance(option, Closure):

@@ -156,7 +156,7 @@ def _enum_kinds(made: Class) -> set[str]:
 
 def _member_names(made: Class) -> list[str]:
     variables = made.scope.variables
-    return [name for name, cell in variables.items() if name[0] != "_" and is_data(cell.value)]
+    return [name for name, cell in variables.items() if name[:1] != "_" and is_data(cell.value)]
 
 
 def completed(ev: Evaluator, made: Class) -> Class:
