@@ -150,3 +150,8 @@ def test_a_literal_in_a_comprehension_of_nothing_is_measured(tmp_path):
 def test_broken_source_that_assigns_to_no_name_is_unmeasurable(tmp_path):
     source = "def test_a(snapshot):\n    assert f(1) f(1) == snapshot\n" + "= snapshot\n" * 50
     assert set(rules(scan(tmp_path, {TEST: source}))) == {"unmeasurable"}
+
+
+@pytest.mark.parametrize("body", ["return 'a\\ud800'", "return 'a%c' % 0xD800"])
+def test_a_lone_surrogate_in_a_path_is_spelled_out(tmp_path, body):
+    assert [each.message for each in run(tmp_path, body).findings] == ["t/out/a\\ud800.txt does not exist"]

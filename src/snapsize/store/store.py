@@ -13,6 +13,7 @@ from xxhash import xxh3_128_digest
 from snapsize.errors import CannotMeasure
 from snapsize.store import folder, workers
 from snapsize.store.code import Code
+from snapsize.store.encoding import packed
 from snapsize.store.search import Search
 from snapsize.store.tables import Table, Tables
 from snapsize.store.watched import Watched
@@ -148,7 +149,7 @@ class Store:
             def run(number: int) -> _Entry:
                 watched.make_room(weights[number])
                 result, facts = watched.record(lambda files: compute(files, pending[number]))
-                return _Entry(Raw(facts), Raw(msgpack.encode(result)))
+                return _Entry(Raw(facts), packed(result))
 
             # A fork cannot collect the output of its parent's git.
             _ = tree.paths
