@@ -3,6 +3,8 @@
 import pytest
 from scenes import POOL, TEST, blamed, faults, files_read, pool, rules, scan
 
+from snapsize import limits
+
 S = "expect(1).toMatchSnapshot();"
 INLINE = "expect(1).toMatchInlineSnapshot(`1`);"
 KEPT = f"test('kept', () => {{ {S} }});\n"
@@ -97,3 +99,36 @@ def test_a_return_that_a_loop_may_not_reach_makes_what_follows_uncertain(tmp_pat
 def test_a_path_outside_the_root_is_shown_from_the_root(tmp_path):
     report = scan(tmp_path, {TEST: "test('a', () => expect(1).toMatchFileSnapshot('../../x'));"})
     assert report.findings[0].message.endswith(": ../x")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"t/h.js": "module.exports.D = 'x';"},
+        {
+            "t/h.js": "export * from './a'; export * from './b';",
+            "t/a.js": "export const D = 'x';",
+            "t/b.js": "",
+        },
+    ],
+)
+def test_an_exported_constant(tmp_path, files):
+    source = "import { D } from './h'; test('a', () => expect(1).toMatchFileSnapshot(D));"
+    report = scan(tmp_path, files | {TEST: source, "t/x": "x"})
+    assert (files_read(report), rules(report)) == (["t/x"], [])
+
+
+def test_a_matcher_that_is_named_through_two_calls(tmp_path):
+    source = "const run = (m) => expect(1)[m]();\nconst name = () => 'toMatchSnapshot';\n"
+    source += f"test('a', () => {{ run(name());\n{S} }});"
+    report = scan(tmp_path, {TEST: source, POOL: pool("a 1", "a 2")})
+    assert (blamed(report), rules(report)) == ({"a 1": [3], "a 2": [4]}, [])
+
+
+def test_a_long_module_is_loaded_whole_even_by_a_function_with_a_small_share(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_PER_VALUE", 1000)
+    source = "const f = () => { const { D } = require('./h'); return D; };"
+    source += "test('a', () => expect(1).toMatchFileSnapshot(f())); "
+    source += "test('b', () => expect(1).toMatchFileSnapshot(require('./h').D));"
+    report = scan(tmp_path, {TEST: source, "t/h.js": "go();" * 2000 + "exports.D = 'x';", "t/x": "x"})
+    assert files_read(report) == ["t/x"]

@@ -42,9 +42,10 @@ PROVEN = [
     ("const f = (a, b) => `${a}${b}`; return f(...['x'], 'y') + f('z')", "xyzundefined"),
     ("const f = () => {}; const g = () => { return; }; return `${f()}${g()}`", "undefinedundefined"),
     ("const f = () => {}; return f.name", "f"),
+    ("return path.join('/', 'a').length", "2"),
     ("const n = go() ? 1 : 2; return n ? 'a' : 'b'", "a"),
     ("const f = () => { go(); }; return `${f()}`", "undefined"),
-    ("const o = { a: {} }; return `${o.a.b?.c}${(go() ? 0 : '') || 'x'}${go() && false}`", "undefinedxfalse"),
+    ("const o = { a: {} }; return `${o.a.b?.c}${(go() ? 0 : '') || 'x'}`", "undefinedx"),
     ("return path.basename(path.join('a', go(), 'b')) + 'a-b'.replace('-', '')", "bab"),
     ("let a = 'x'; { let a = 'y'; } return a", "x"),
     ("let a = 'x'; const f = () => a; a = 'y'; return f()", "y"),
@@ -151,6 +152,10 @@ def test_each_possible_value_and_no_other(tmp_path, body, expected):
     "body",
     [
         "return go() ?? 'a'",
+        "return 'a'.padStart(1e15)",
+        "return `${'a'.trim.x}`",
+        "return `${[].map}`",
+        "class A {} const f = (o) => o.f(); return f({ f() { return `${super.x}`; } })",
         "const f = (n) => `${f(n)}`; return f(1)",
         "class A { x = 'a'; move() { this.x = 'b'; } } return `${new A().x}`",
         "return `${module.x}`",
@@ -227,7 +232,9 @@ def test_a_value_that_is_not_proven(tmp_path, body):
     ],
 )
 def test_what_is_known_around_a_hole_is_kept(tmp_path, body, expected):
-    report = run(tmp_path, body, {f"t/out/{name}.txt": "x" for name in ("a-bc", "c", "x/y/c", "x/z/c")})
+    report = run(
+        tmp_path, body, {f"t/out/{name}.txt": "x" for name in ("a-bc", "c", "z/c", "x/y/c", "x/z/c")}
+    )
     assert files_read(report) == [f"t/out/{name}.txt" for name in expected]
 
 

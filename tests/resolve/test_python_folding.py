@@ -155,3 +155,16 @@ def test_broken_source_that_assigns_to_no_name_is_unmeasurable(tmp_path):
 @pytest.mark.parametrize("body", ["return 'a\\ud800'", "return 'a%c' % 0xD800"])
 def test_a_lone_surrogate_in_a_path_is_spelled_out(tmp_path, body):
     assert [each.message for each in run(tmp_path, body).findings] == ["t/out/a\\ud800.txt does not exist"]
+
+
+@pytest.mark.parametrize("stand_in", ["def snapshot(value=None): return value", "snapshot = None"])
+def test_a_stand_in_for_a_library_that_is_not_installed_changes_nothing(tmp_path, stand_in):
+    source = f"try:\n    from inline_snapshot import snapshot\nexcept ImportError:\n    {stand_in}\n"
+    assert rules(scan(tmp_path, {TEST: source + "def test_a():\n    assert 1 == snapshot()\n"})) == [
+        "missing"
+    ]
+
+
+def test_replacing_no_times_changes_nothing_around_a_hole(tmp_path):
+    report = run(tmp_path, "return f'a {go()}'.replace(' ', '-', 0)", {"t/out/a b.txt": "x"})
+    assert files_read(report) == ["t/out/a b.txt"]

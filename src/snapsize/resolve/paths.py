@@ -90,7 +90,8 @@ def _normalised(path: str) -> str:
                 "/".join((*segments[:-2], _mark(int(hole)), *path.split("/")[len(segments) + 1 :]))
             )
         segments.append(segment)
-    return posixpath.normpath(path) if path else "."
+    # `normpath` keeps exactly two leading slashes.
+    return posixpath.normpath(path).replace("//", "/") if path else "."
 
 
 def joined(*values: object) -> object:
