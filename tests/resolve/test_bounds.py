@@ -1,5 +1,7 @@
 """Work up to each limit is done, and one step past it is named. Some limits are lowered, to be quick."""
 
+import sys
+
 import pytest
 from scenes import POOL, TEST, blamed, files_read, pool, rules, scan
 
@@ -139,3 +141,9 @@ def test_a_path_is_folded_through_any_number_of_modules(tmp_path):
 )
 def test_a_regular_expression_is_used_up_to_the_edge_of_what_is_surely_quick(usable, refused):
     assert (harmless(usable, "a" * 300).pattern, harmless(refused, "a")) == (usable, None)
+
+
+def test_nesting_within_the_limit_is_not_stopped_by_the_default_stack(tmp_path):
+    sys.setrecursionlimit(1000)
+    report = scan(tmp_path, {TEST: "{" * 500 + INLINE + "}" * 500})
+    assert (len(report.recordings), rules(report)) == (1, [])

@@ -6,8 +6,8 @@ from snapsize.model.finding import Identity
 from snapsize.model.inventory import Problem
 from snapsize.model.recording import Location, Recording, Site
 from snapsize.rules import RULES
-from snapsize.rules.findings import from_problem
-from snapsize.rules.oversize import check, counted
+from snapsize.rules.findings import from_problem, in_order
+from snapsize.rules.oversize import check, counted, growth
 from snapsize.settings import Settings
 
 CALL = Location("a.test.js", 14, 3)
@@ -63,3 +63,17 @@ def test_a_literal_outside_every_call_is_reported_on_its_own_line(recording, sit
 
 def test_a_rule_states_the_level_that_it_has_without_settings():
     assert all(rule.default == Settings().severity(name) for name, rule in RULES.items())
+
+
+def test_an_accepted_empty_recording_has_not_grown_under_a_ban():
+    empty = Recording("file", "out", None, 1, 0, 0, 7)
+    assert growth(empty, Settings(max_lines=0).ceiling(empty), 0, 0) == ""
+
+
+def test_at_one_place_a_finding_without_a_recording_comes_first():
+    problems = [
+        Problem("missing", CALL, "a", recording=inline("a.test.js", 1)),
+        Problem("missing", CALL, "b"),
+    ]
+    ordered = in_order([from_problem(problem, Settings()) for problem in problems])
+    assert [finding.message for finding in ordered] == ["b", "a"]
