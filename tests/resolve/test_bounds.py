@@ -25,7 +25,7 @@ def messages(report):
 
 
 def one_of(count):
-    return f"[{', '.join(repr('x' + '/' * n) for n in range(count))}][go()]"
+    return "(" + "".join(f"go() ? 'x{'/' * n}' : " for n in range(1, count)) + "'x')"
 
 
 @pytest.mark.parametrize(

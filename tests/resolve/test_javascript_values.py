@@ -131,6 +131,8 @@ UNPROVEN = [
         "f().join()",
         "f().join()",
     ),
+    ("const o = { a: 'x', [key()]: 'y' };", "o.a", "o.a"),
+    ("", "`${go() && false}`", "go()"),
     ("const f = (n) => f(n) + 'x';", "f(1)", "f(n)"),
     ("const a = b, b = a;", "a", "a"),
     ("", "'aaaa'.replace(/(a+)+b/, '')", "'aaaa'.replace(/(a+)+b/, '')"),
@@ -156,6 +158,10 @@ def test_a_path_that_is_not_proven_names_the_expression(tmp_path, setup, express
 def test_every_possible_path_is_measured(tmp_path, setup, expression):
     report = run(tmp_path, setup, expression, **{"t/out/a": "1", "t/out/b": "2", "t/out/c": "3"})
     assert (files_read(report), rules(report)) == (["t/out/a", "t/out/b"], [])
+
+
+def test_an_unknown_index_proves_no_file_missing(tmp_path):
+    assert rules(run(tmp_path, "", "'out/' + ['a'][pick()]")) == []
 
 
 FILES = ["t/out/a.css", "t/out/deep/b.css", "t/out/c.txt", "t/d.css", "t/cases/e/expected.html", "top.css"]

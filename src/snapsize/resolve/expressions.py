@@ -116,11 +116,7 @@ def _entries(ev: Evaluator, fact: facts.Entries, code: Code, scope: Scope) -> En
         if key is None:
             spread = ev.value(value, scope)
             if not isinstance(spread, (Entries, *SCALARS)) or (isinstance(spread, Entries) and spread.open):
-                # An unknown spread may replace any earlier key.
-                built.entries = {
-                    name: each if is_hot(each) else UNKNOWN for name, each in built.entries.items()
-                }
-                built.open = Unknown(scope.module.source, value)
+                _admit_any_key(built, Unknown(scope.module.source, value))
             if isinstance(spread, Entries):
                 built.entries |= spread.entries
             continue
@@ -129,8 +125,14 @@ def _entries(ev: Evaluator, fact: facts.Entries, code: Code, scope: Scope) -> En
         if isinstance(name, SCALARS):
             built.entries[name] = entry
         else:
-            built.open = UNKNOWN
+            _admit_any_key(built, UNKNOWN)
     return built
+
+
+def _admit_any_key(built: Entries, cause: Unknown) -> None:
+    """A key that is not known may also replace an earlier one."""
+    built.entries = {name: each if is_hot(each) else UNKNOWN for name, each in built.entries.items()}
+    built.open = cause
 
 
 def _comprehension(ev: Evaluator, fact: facts.Comprehension, code: Code, scope: Scope) -> object:

@@ -157,7 +157,9 @@ def _any_of(ev: Evaluator, values: list[object], other: Unknown | None) -> objec
     hot = [value for value in values if is_hot(value)]
     if other is not None and not hot:
         return UNKNOWN
-    return one_of([*map(ev.force, hot or values), *([UNKNOWN] if other else [])]) if values else UNKNOWN
+    # In JavaScript a key that is not there gives a value too.
+    absent = [other] if other else [UNDEFINED] * ev.language.keys_are_members
+    return one_of([*map(ev.force, hot or values), *absent]) if values else UNKNOWN
 
 
 def store(ev: Evaluator, owner: object, key: object, value: object, as_member: bool) -> None:

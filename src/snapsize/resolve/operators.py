@@ -148,8 +148,7 @@ def _short_circuit(ev: Evaluator, fact: facts.Operation, scope: Scope) -> object
             stops = None if verdict is None else verdict == (fact.operator == "or")
         goes_on = goes_on or not stops
         if stops is not False:
-            # Whatever stops an `and` is false, and which false value it is seldom matters.
-            kept.append(False if stops is None and fact.operator == "and" else option)
+            kept.append(option)
     if not goes_on:
         passed_over(ev, right, scope)
     elif not kept:
