@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from snapsize.syntax.excerpts import surroundings
+
 if TYPE_CHECKING:
     from snapsize.resolve.calls import Invocation
     from snapsize.resolve.evaluator import Evaluator
@@ -21,6 +23,10 @@ Fold = Callable[["Invocation"], object]
 class Language(ABC):
     folder_module: ClassVar[str]
     """How the name begins of the file that an import of its folder means."""
+    dots_alone: ClassVar[tuple[str, ...]]
+    """Text, one of which is in any import that names a folder by dots alone."""
+    longest_import: ClassVar[int]
+    """How far, in bytes, an import may reach on either side of a module's name."""
     constructor: ClassVar[str]
     nothing: ClassVar[object]
     """What a function returns when it does not say."""
@@ -46,7 +52,8 @@ class Language(ABC):
 
     def specifiers_near(self, data: bytes, words: Sequence[str]) -> Iterator[str]:
         """At least the `specifiers` that hold one of the words, or name a folder by dots alone."""
-        return self.specifiers(data)
+        needles = [word.encode() for word in (*words, *self.dots_alone)]
+        return self.specifiers(b"\n".join(surroundings(data, needles, self.longest_import)))
 
     @abstractmethod
     def import_words(self, files: Watched, path: str) -> list[str]:

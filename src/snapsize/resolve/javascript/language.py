@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from snapsize.resolve import members, paths, text
@@ -29,7 +29,6 @@ from snapsize.resolve.values import (
     Unknown,
     is_hot,
 )
-from snapsize.syntax.excerpts import surroundings
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -38,7 +37,6 @@ if TYPE_CHECKING:
     from snapsize.syntax.source import Source
 
 _SPECIFIER = rb"""(?:from|import|require\w*|importActual)\s*\(?\s*['"]([^'"\n]{1,300})['"]"""
-_LONGEST_IMPORT = 200
 _INERT = frozenset(
     """
     Array ArrayBuffer BigInt Boolean Buffer Date Error Event Function Intl JSON Map Math Number Object Promise
@@ -99,6 +97,8 @@ def _common_exports(module: Module) -> object:
 
 class JavaScript(Language):
     folder_module = "index."
+    dots_alone = (".'", '."', "./'", './"')
+    longest_import = 200
     constructor = "constructor"
     nothing = UNDEFINED
     empty_is_true = True
@@ -118,10 +118,6 @@ class JavaScript(Language):
 
     def specifiers(self, data: bytes) -> Iterator[str]:
         return (found.decode(errors="replace") for found in re.findall(_SPECIFIER, data))
-
-    def specifiers_near(self, data: bytes, words: Sequence[str]) -> Iterator[str]:
-        needles = [word.encode() for word in (*words, ".'", '."', "./'", './"')]
-        return self.specifiers(b"\n".join(surroundings(data, needles, _LONGEST_IMPORT)))
 
     def import_words(self, files: Watched, path: str) -> list[str]:
         return imports.words_for(files, path)

@@ -52,6 +52,8 @@ class _Namespace(Handle):
 
 class Python(Language):
     folder_module = imports.PACKAGE_FILE
+    dots_alone = (". import",)
+    longest_import = 2000
     constructor = "__init__"
     nothing = None
     empty_is_true = False
