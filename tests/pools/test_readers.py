@@ -130,6 +130,12 @@ def test_crlf_and_bom_equal_a_clean_pool(reader, write):
     assert read(reader, "\ufeff" + clean.replace("\n", "\r\n"), 3) == read(reader, clean)
 
 
+@pytest.mark.parametrize(("reader", "write"), WRITERS)
+def test_lines_that_end_in_cr_are_named_as_the_cause(reader, write):
+    assert "CR alone" in read(reader, write({"a": "b\nc"}).replace("\n", "\r")).damage.cause
+    assert read(reader, "10%\r100%").foreign
+
+
 @pytest.mark.parametrize("reader", [exports, amber, ava, snapshottest])
 def test_files_with_no_content(reader):
     empty = read(reader, b"")

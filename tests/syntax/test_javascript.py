@@ -29,3 +29,9 @@ def test_a_repair_leaves_the_code_around_it_alone():
     source = b"const s = use<{ a: 1 }>(check.here);\nconst A = styled.div<{ b: 1 }>`${a & b}`;"
     parsed = parse(source, jsx=True)
     assert (parsed.use_at(source.index(b"here"), 4), parsed.data) == ("code", source)
+
+
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_line_ends_as_people_save_them(end):
+    clean = b"// note\nf(`a\nb`)\n"
+    assert parse(clean.replace(b"\n", end), False).data == clean

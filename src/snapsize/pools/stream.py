@@ -130,6 +130,8 @@ def read_pool(chunks: Iterator[bytes], signs: re.Pattern[bytes], parse: Callable
         binary = is_binary(head)
         if lfs_pointer(head):
             raise Unreadable(LFS_CAUSE)
+        if b"\r" in head and b"\n" not in head and signs.search(head):
+            raise Unreadable("its lines end in CR alone, not LF or CRLF")
     except Unreadable as fault:
         return Pool("", [], Damage(fault.line, fault.cause))
     stream = Stream(chunks)

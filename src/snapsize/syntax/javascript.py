@@ -52,7 +52,7 @@ def parse(data: bytes, jsx: bool) -> JavaScript:
     """`<T>value` is a cast without JSX and a tag with it, so the caller must say which this is."""
     data = data.removeprefix(BOM_UTF8)
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n")
+        data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
     parser = _parser(jsx)
     tree = parser.parse(data)
     if tree.root_node.has_error:
