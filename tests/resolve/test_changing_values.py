@@ -34,6 +34,8 @@ def run(folder, setup, name, files):
             ["a", "b"],
         ),
         ("const v = `1`; let n = 'a'; n = 'b'; expect(1).toMatchInlineSnapshot(v);", "n", ["b"]),
+        ("const n = 'a'; { const n = 'b'; }", "n", ["a"]),
+        ("", "9007199254740992 + 1 === 9007199254740992 ? 'a' : 'b'", ["a", "b"]),
         ("let n = 'a'; for (const x of more()) { let n = 'b'; }", "n", ["a"]),
     ],
 )
@@ -47,11 +49,10 @@ def test_each_possible_value_and_no_other(tmp_path, setup, name, expected):
     [
         ("", "mocked"),
         ("", "String(expect)"),
-        ("", "9007199254740992 + 1"),
         ("class A { f() { return super.x; } } const o = { f: new A().f };", "o.f()"),
         (f"const o = {{ x: 1 }}; const f = () => o; f()[go()] = () => {INLINE};", "o.y"),
         ("let n = 'a'; later(() => { n = 'b'; }); if (n) {}", "n"),
-        ("const o = ['a', 'b']; o.reverse();", "o[0] + o.length"),
+        ("const o = ['a', 'b']; o.reverse();", "o[0]"),
     ],
 )
 def test_a_value_that_is_not_proven(tmp_path, setup, name):

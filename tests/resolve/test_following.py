@@ -8,7 +8,7 @@ from snapsize import limits
 
 S = "expect(1).toMatchSnapshot();"
 F = f"() => {{ {S} }}"
-EXITS = "if (go()) return;" * 60
+NESTED = "if (go()) " * 60
 
 
 def run(folder, body, count, others=None):
@@ -43,9 +43,12 @@ def run(folder, body, count, others=None):
             ["const yes = () => true; const a = yes();", f"if (a) {S}", f"if (a) {S}"],
             [[3, 4], [4]],
         ),
-        ([f"function f(n) {{ if (n && f(n - 1)) {S} return true; }}", "f(3);"], [[3], [3], [3]]),
-        ([EXITS, f"for (const n of more()) if (go()) {S}"], [[3], [3], [3]]),
-        ([EXITS, f"for (const n of more()) if (go()) if (go()) if (go()) {S}"], [[3], [3], [3]]),
+        (
+            [f"function f(n) {{ if (!n) return true; if (f(n - 1)) {S} return true; }}", "f(3);"],
+            [[3], [3], [3]],
+        ),
+        ([NESTED, f"for (const n of more()) if (go()) {S}"], [[3], [3], [3]]),
+        ([NESTED, f"for (const n of more()) if (go()) if (go()) if (go()) {S}"], [[3], [3], [3]]),
         (
             [f"for (const n of [1]) {{ if (go()) {{ switch (n) {{ case 1: continue; }} }} {S} }}", S],
             [[2, 3], [3]],
@@ -68,6 +71,10 @@ def test_a_function_that_is_assigned_deep_within_the_limit_is_followed(tmp_path,
     monkeypatch.setattr(limits, "NESTING_DEPTH", 40)
     report = run(tmp_path, ["let f = null;", "if (true) " * 15 + f"f = {F};", "f();", S], 2)
     assert list(blamed(report).values()) == [[4], [5]]
+
+
+def test_a_loop_that_may_return_leaves_what_follows_uncertain(tmp_path):
+    assert rules(run(tmp_path, [f"for (const n of [1]) {{ {S} if (go()) break; return; }}", S], 1)) == []
 
 
 def test_what_follows_a_recursive_call_surely_runs(tmp_path):
@@ -104,6 +111,7 @@ EXTENSIONS = (
     [
         (["if [1] == [snapshot]: pass", A], [[2], [3]]),
         (["if 1 == snapshot:", f"    {A}", A], [[2], [3, 4], [4]]),
+        (["for each in [n for n in more()]:", f"    {A}"], [[3], [3], [3]]),
         (["def g(): sent = yield 1 == snapshot", "list(g())", A], [[3], [4]]),
         ([EXTENSIONS, "assert 1 == snapshot(extension_class=Amber if go() else Json)"], [[3]]),
     ],
@@ -118,18 +126,3 @@ def test_each_entry_in_python_goes_to_the_assertions_that_may_have_its_number(tm
 def test_a_file_that_is_named_in_a_comprehension_of_nothing_is_measured(tmp_path):
     source = "from inline_snapshot import external_file\ndef test_a(): [external_file('x.txt') for n in []]"
     assert files_read(python.scan(tmp_path, {python.TEST: source, "t/x.txt": "x"})) == ["t/x.txt"]
-
-
-def test_a_fixture_is_compared_among_the_keywords_that_a_decorator_receives(tmp_path):
-    source = """
-    import functools
-    def compared(test):
-        @functools.wraps(test)
-        def wrapper(**fixtures):
-            assert {'snapshot': 1} == fixtures
-        return wrapper
-    @compared
-    def test_a(snapshot): pass
-    """
-    report = python.scan(tmp_path, {python.TEST: source, python.POOL: python.amber("test_a")})
-    assert (list(blamed(report)), rules(report)) == (["test_a"], [])

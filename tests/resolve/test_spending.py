@@ -72,7 +72,7 @@ def test_comparing_with_nested_lists_counts_towards_the_limit_for_a_file(tmp_pat
 @pytest.mark.parametrize(
     "setup",
     [
-        f"import {{ m0 }} from './m0'; {COSTLY} const name = () => m0 && f7();",
+        f"import {{ m0 }} from './m0'; const name = () => {{ if (!m0) throw 1; {LOOP} return 'x'; }};",
         "const name = () => {" + "go();" * 600 + "return 'x'; };",
     ],
     ids=["after a load", "many statements"],

@@ -64,9 +64,10 @@ def test_code_that_cannot_read_the_entry_leaves_it_an_orphan(tmp_path, setup, bo
     assert rules(run(tmp_path, setup, body, others)) == ["orphan"]
 
 
+@pytest.mark.parametrize("place", ["app.box[0]", "app.box[0].held"])
 @pytest.mark.parametrize(("stored", "expected"), [("snapshot", []), ("1", ["orphan"])])
-def test_a_fixture_that_is_stored_by_index_may_be_used_later(tmp_path, stored, expected):
+def test_a_fixture_that_is_stored_out_of_sight_may_be_used_later(tmp_path, place, stored, expected):
     source = "import app\ndef test_kept(snapshot): assert 1 == snapshot\n"
-    source += f"def test_a(snapshot): app.box[0] = {stored}\n"
+    source += f"def test_a(snapshot): {place} = {stored}\n"
     report = python.scan(tmp_path, {python.TEST: source, python.POOL: python.amber("test_kept", "test_a")})
     assert rules(report) == expected
