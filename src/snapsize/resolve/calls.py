@@ -173,7 +173,6 @@ def _construct(of: Class, call: Invocation) -> object:
         ev.call(constructor, call)
         return instance
     if any(map(is_hot, (*call.arguments, *call.keywords.values()))):
-        instance.fields.update(call.keywords)
         call.unfollowed(inert=True)
     return ev.language.filled(instance, call)
 

@@ -44,11 +44,10 @@ def _is_worth_running(ev: Evaluator, code: Code) -> bool:
 
 
 def _forget_assigned(ev: Evaluator, code: Code, scope: Scope) -> None:
-    public = ev.language.variables_are_public
     for name in scope.heat.assigned_by(code):
-        holder = scope if public else scope.holder(name)
+        holder = scope if ev.language.variables_are_public else scope.holder(name)
         cell = holder.variables.get(name) if holder else None
-        if holder and not (cell and (is_hot(cell.value) or (cell.constant and not public))):
+        if holder and not (cell and (is_hot(cell.value) or cell.constant)):
             ev.bind(holder, name, UNKNOWN)
 
 
