@@ -5,9 +5,9 @@ import tempfile
 
 import pytest
 from command_line import POOL, TEST, cart, commit, pool, run, suite, write
-from snapsize.runners.registry import all_runners
 
 from snapsize.rules import RULES
+from snapsize.runners.registry import all_runners
 from snapsize.selftest import corpus
 
 SMALL, LARGE = 'ok pooled key="small 1" lines=3', 'oversize "60 lines" key="large 1" column=17 runner=vitest'
