@@ -299,7 +299,11 @@ def _bind_parameters(closure: Closure, call: Invocation, scope: Scope) -> None:
         given.append((parameter, value))
     hot_defaults = [each for each in fact.parameters if each.default and scope.heat.touches(each.default)]
     pairs += [(parameter.target, value) for parameter, value in given]
-    if names := hot_names([*pairs, *((each.target, heated(None)) for each in hot_defaults)]):
+    names = hot_names([*pairs, *((each.target, heated(None)) for each in hot_defaults)])
+    for parameter in fact.parameters:
+        if isinstance(parameter.target, facts.Unpack):
+            names += tuple(scope.heat.renamed(parameter.target, closure.code.start, fact.body.start))
+    if names:
         scope.heat = scope.heat.spread(names, closure.code)
     for parameter, value in given:
         assign(ev, parameter.target, value, scope, "variable", parameter.default)

@@ -58,8 +58,11 @@ class Heat:
     def _with(self, names: Iterable[str], within: Code) -> Heat:
         start, end = within.start, within.end
         found = {at for name in names for at in self.source.uses_within(name, start, end)}
-        found.update(self.positions[bisect_left(self.positions, start) : bisect_left(self.positions, end)])
+        found.update(self._between(start, end))
         return Heat(self.source, sorted(found), self.hot_imports)
+
+    def _between(self, start: int, end: int) -> list[int]:
+        return self.positions[bisect_left(self.positions, start) : bisect_left(self.positions, end)]
 
     def in_block(self, code: Code, block: facts.Block, members: bool = False) -> Heat:
         """Spread from what the block binds to hot code, until nothing is added.
@@ -89,6 +92,7 @@ class Heat:
     def _hot_names(self, statement: Code, members: bool) -> Iterator[str]:
         for target, value in bindings(statement, self):
             if not self.leads(value):
+                yield from self.renamed(target, statement.start, value.start)
                 continue
             if isinstance(target, Code):
                 yield from _names_in(target.fact())
@@ -98,6 +102,15 @@ class Heat:
                 for field, stored in bindings(method.body, self):
                     if isinstance(field, Code) and self.touches(stored):
                         yield from _names_in(field.fact())[:1]
+
+    def renamed(self, target: facts.Target | None, start: int, end: int) -> Iterator[str]:
+        """In a pattern `{ a: b }` that is written in this span, `b` is hot when `a` is."""
+        if isinstance(target, facts.Unpack) and (hot := set(self._between(start, end))):
+            for key, inner, _ in target.parts:
+                if isinstance(key, str) and hot.intersection(self.source.occurrences_within(key, start, end)):
+                    yield from target_names(inner)
+                else:
+                    yield from self.renamed(inner, start, end)
 
     def leads(self, value: Code) -> bool:
         """As `touches`, but of the names imported from a module with wrappers, only the wrappers count."""

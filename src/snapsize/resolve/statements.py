@@ -148,6 +148,10 @@ def _loop(ev: Evaluator, fact: facts.Loop, code: Code, scope: Scope) -> str | No
         if fact.target is not None:
             if hot_source and fact.scoped:
                 inner.heat = scope.heat.spread(tuple(target_names(fact.target)), code)
+            elif fact.scoped and (
+                names := tuple(scope.heat.renamed(fact.target, code.start, fact.body.start))
+            ):
+                inner.heat = scope.heat.spread(names, code)
             assign(ev, fact.target, each, inner, "variable")
         return ev.run(fact.body, inner)
 
