@@ -26,6 +26,7 @@ def messages(report):
         (f"{COSTLY} test('a', () => {{ if (f7()) {INLINE} }});", {}),
         (f"{COSTLY} test('a', () => {{ f7(); {INLINE} }});", {}),
         (f"{COSTLY} test('a', () => {{ f7(), {INLINE} }});", {}),
+        (f"{COSTLY} const o = f7(); o.x = 1; test('a', () => {{ {INLINE} }});", {}),
         (f"{COSTLY} test('a', () => {{ f7().x = 1; f7().x.y = 1; {INLINE} }});", {}),
         (
             f"import {{ m0 }} from './m0'; import {{ m1 }} from './m1'; if (m0) {INLINE} if (m1) {INLINE}",
@@ -36,11 +37,11 @@ def messages(report):
             {"t/h.ts": f"{LOOP} export const x = 'x';"},
         ),
         (
-            "import { check } from './all'; test('a', () => check());",
+            "import { check } from './all'; test('a', () => check('x'));",
             PLAIN
             | {
                 "t/all.ts": "".join(f"export * from './{name}';" for name in ("m0", "m1", "h", "m2", "m3")),
-                "t/h.ts": f"export const check = () => {{ {INLINE} }};",
+                "t/h.ts": "export const check = (name) => expect(1).toMatchFileSnapshot(name);",
             },
         ),
         (
