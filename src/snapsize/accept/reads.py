@@ -10,8 +10,8 @@ from snapsize.accept.directives import Coverage, Reads, parse, stale
 from snapsize.model.inventory import Inventory
 from snapsize.model.recording import Site
 from snapsize.settings import Settings
-from snapsize.store import Store, Watched
-from snapsize.trace.reading import Reading, add_file
+from snapsize.store import Store
+from snapsize.trace.reading import Reading, read_file
 from snapsize.tree.protocol import Tree
 
 
@@ -84,15 +84,9 @@ def _with_readers(inventory: Inventory, readers: dict[str, set[Site]], tree: Tre
     problems = [p for p in inventory.problems if p.rule != "orphan" or p.location.path not in readers]
     tasks = [(path, tuple(sorted(sites))) for path, sites in sorted(unmeasured.items())]
     for reading in store.each(
-        tree, "reads", tasks, _measured, Reading, lambda task: tree.size(task[0]) // 50
+        tree, "reads", tasks, read_file, Reading, lambda task: tree.size(task[0]) // 50
     ):
         recordings += reading.recordings
         problems += reading.problems
     unseen = [item for item in inventory.unseen if item.path not in readers]
     return structs.replace(inventory, recordings=recordings, problems=problems, unseen=unseen)
-
-
-def _measured(files: Watched, task: tuple[str, tuple[Site, ...]]) -> Reading:
-    reading = Reading()
-    add_file(files, *task, reading)
-    return reading

@@ -53,7 +53,7 @@ def _first_changed(
 ) -> int | None:
     """Where the recording stops agreeing with the old text that starts as it does. None if it never does."""
     start = recording.line - 1
-    text = new[start : start + (recording.lines or recording.at_least) + 2]
+    text = new[start : start + recording.known_lines + 2]
     agreeing = 0
     for origin in positions.get(text[0], ()):
         pairs = enumerate(zip(text, old[origin : origin + len(text)], strict=False))

@@ -90,4 +90,4 @@ def _holder(recordings: list[Recording], line: int) -> Recording | None:
     if last is None or last.kind in ("file", "binary"):
         return last
     # The closing delimiter may have a line to itself.
-    return last if line <= last.line + (last.lines or last.at_least) + 1 else None
+    return last if line <= last.line + last.known_lines + 1 else None

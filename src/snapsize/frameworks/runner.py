@@ -73,6 +73,10 @@ class Framework(ABC, Generic[R]):
         self.runners = runners
 
     @cached_property
+    def by_name(self) -> dict[str, R]:
+        return {runner.name: runner for runner in self.runners}
+
+    @cached_property
     def needles(self) -> list[str]:
         return sorted({needle for runner in self.runners for needle in runner.needles})
 

@@ -51,3 +51,7 @@ class Recording(Struct, frozen=True, array_like=True, gc=False):
     sites: tuple[Site, ...] = ()
     at_least: int = 0
     """For an interpolated inline value: the lines in its static parts. `bytes` counts those parts too."""
+
+    @property
+    def known_lines(self) -> int:
+        return self.lines or self.at_least

@@ -7,7 +7,7 @@ from snapsize.model.recording import Recording
 
 
 def largest_first(recordings: Iterable[Recording]) -> list[Recording]:
-    return sorted(recordings, key=lambda r: (-known_lines(r), -r.bytes, r.path, r.line))
+    return sorted(recordings, key=lambda r: (-r.known_lines, -r.bytes, r.path, r.line))
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -17,10 +17,6 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
         recording = finding.recording
         if recording is None:
             return finding.severity != "error", False, 0, 0
-        return finding.severity != "error", True, -known_lines(recording), -recording.bytes
+        return finding.severity != "error", True, -recording.known_lines, -recording.bytes
 
     return sorted(findings, key=rank)
-
-
-def known_lines(recording: Recording) -> int:
-    return recording.lines or recording.at_least

@@ -6,7 +6,7 @@ from collections import Counter
 from snapsize.model.finding import Report
 from snapsize.model.recording import Recording
 from snapsize.report import summary, words
-from snapsize.report.order import known_lines, largest_first
+from snapsize.report.order import largest_first
 from snapsize.report.text import sections
 from snapsize.report.view import View
 from snapsize.rules.oversize import excess
@@ -72,7 +72,7 @@ def _heaviest_files(ranked: list[tuple[Recording, bool]], view: View) -> list[st
     oversize: Counter[str] = Counter()
     for recording, over in ranked:
         for test_file in {site.test_file for site in recording.sites}:
-            lines[test_file] += known_lines(recording)
+            lines[test_file] += recording.known_lines
             recordings[test_file] += 1
             oversize[test_file] += over
     heaviest = sorted(lines, key=lambda path: (-lines[path], path))[:_HEAVIEST_FILES]

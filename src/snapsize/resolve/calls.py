@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from snapsize import limits
 from snapsize.resolve import members
 from snapsize.resolve.binding import assign, hot_names
-from snapsize.resolve.flow import ANY_NUMBER_OF_TIMES, alternatives
-from snapsize.resolve.scope import Frame, Region, Scope
+from snapsize.resolve.flow import alternatives
+from snapsize.resolve.scope import Frame, Scope
 from snapsize.resolve.statements import run_statements
 from snapsize.resolve.values import (
     SCALARS,
@@ -112,11 +112,8 @@ class Invocation:
         def run_callbacks() -> None:
             for value in given:
                 if isinstance(value, Closure):
-                    outer, ev.region = ev.region, Region(ev.region, ANY_NUMBER_OF_TIMES)
-                    try:
+                    with ev.uncertain(repeats=True):
                         self.back(value, open=UNKNOWN)
-                    finally:
-                        ev.region = outer
 
         for value in given:
             if isinstance(value, Handle):
@@ -192,12 +189,9 @@ def _call_closure(closure: Closure, call: Invocation) -> object:
     if recursions:
         # One more pass, knowing nothing of the data, stands for every deeper level.
         vague = [argument if is_hot(argument) else UNKNOWN for argument in call.arguments]
-        outer, ev.region = ev.region, Region(ev.region, ANY_NUMBER_OF_TIMES)
-        try:
+        with ev.uncertain(repeats=True):
             if hot or closure.scope.whole:
                 _enter(closure, call.passing(vague, UNKNOWN), ev.folding)
-        finally:
-            ev.region = outer
         return UNKNOWN
     if closure.hot or (closure.scope.whole and not ev.folding):
         return _enter(closure, call, False)

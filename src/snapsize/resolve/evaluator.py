@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from snapsize import limits
@@ -32,6 +33,7 @@ from snapsize.resolve.values import (
     PastLimit,
     Text,
     Unknown,
+    contents,
     is_hot,
 )
 from snapsize.syntax import facts
@@ -134,6 +136,15 @@ class Evaluator:
             self.host.past_limit(_TOO_NESTED.name, scope, code.start)
         return _TOO_NESTED
 
+    @contextmanager
+    def uncertain(self, repeats: bool = False) -> Iterator[None]:
+        """What runs inside may not happen, and with `repeats` may happen many times."""
+        outer, self.region = self.region, Region(self.region, repeats)
+        try:
+            yield
+        finally:
+            self.region = outer
+
     def run_module(self, module: Module) -> None:
         body = module.source.body
         block = body.fact()
@@ -165,8 +176,9 @@ class Evaluator:
         if isinstance(value, OneOf):
             return any(map(self._may_lead, value.options))
         if isinstance(value, (Items, Entries)):
-            inner = value.items if isinstance(value, Items) else value.entries.values()
-            return any(each.hot if type(each) is Lazy else not isinstance(each, _PLAIN) for each in inner)
+            return any(
+                each.hot if type(each) is Lazy else not isinstance(each, _PLAIN) for each in contents(value)
+            )
         return not isinstance(value, _PLAIN)
 
     def later(self, compute: Callable[[], object], hot: bool = False) -> Lazy:

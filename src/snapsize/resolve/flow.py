@@ -12,7 +12,6 @@ from snapsize.resolve.values import UNKNOWN, Items, is_hot, one_of
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
 
-ANY_NUMBER_OF_TIMES = True
 _WEAKEST_FIRST = ("continue", "break", "return", "throw")
 
 Branch = Callable[[], str | None]
@@ -62,12 +61,9 @@ def alternatives(ev: Evaluator, branches: Sequence[Branch]) -> str | None:
     return None
 
 
-def take_one(ev: Evaluator, branches: Sequence[Branch]) -> None:
+def take_one(ev: Evaluator, branches: Sequence[Branch]) -> str | None:
     """As `alternatives`, but a single branch is no choice, and so stays certain."""
-    if len(branches) == 1:
-        branches[0]()
-    else:
-        alternatives(ev, branches)
+    return branches[0]() if len(branches) == 1 else alternatives(ev, branches)
 
 
 def _any(ev: Evaluator, values: list[object]) -> object:
@@ -100,7 +96,7 @@ def for_each(
                 return None
         if items.open is not None:
             forget()
-            ev.region = Region(ev.region, ANY_NUMBER_OF_TIMES)
+            ev.region = Region(ev.region, repeats=True)
             if turn(items.typical or items.open, UNKNOWN) == "return":
                 frame.left |= {"return"}
             forget()

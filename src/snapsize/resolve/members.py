@@ -22,6 +22,7 @@ from snapsize.resolve.values import (
     PastLimit,
     Text,
     Unknown,
+    contents,
     is_hot,
     one_of,
     options,
@@ -218,11 +219,10 @@ def truth(ev: Evaluator, value: object) -> bool | None:
     if isinstance(value, Text):
         return True if any(isinstance(part, str) for part in value.parts) else None
     if isinstance(value, (Items, Entries)):
-        contents = value.items if isinstance(value, Items) else value.entries
         if ev.language.empty_is_true:
             return True
         settled = value.exact if isinstance(value, Items) else value.open is None
-        return bool(contents) if settled else None
+        return bool(contents(value)) if settled else None
     if isinstance(value, OneOf):
         verdicts = {truth(ev, option) for option in value.options}
         return verdicts.pop() if len(verdicts) == 1 else None

@@ -26,6 +26,7 @@ from snapsize.resolve.values import (
     PastLimit,
     Text,
     Unknown,
+    contents,
     is_hot,
     one_of,
     options,
@@ -81,7 +82,7 @@ def hot_comparison(call: Invocation, operator: str) -> object:
             value.operate(operator, call, side)
         elif isinstance(value, (Items, Entries)):
             ev.spend(1)
-            for inner in value.items if isinstance(value, Items) else value.entries.values():
+            for inner in contents(value):
                 if is_hot(inner):
                     visit(ev.force(inner), side, inner)
 

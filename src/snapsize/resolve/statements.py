@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from snapsize.resolve import members
 from snapsize.resolve.binding import assign
-from snapsize.resolve.flow import alternatives, for_each, nothing
+from snapsize.resolve.flow import alternatives, for_each, nothing, take_one
 from snapsize.resolve.heat import ON_LOAD
 from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Items, Lazy, is_hot, same
@@ -183,8 +183,7 @@ def _switch(ev: Evaluator, fact: facts.Switch, code: Code, scope: Scope) -> str 
         return None
 
     def once(item: object, position: object) -> str | None:
-        branches = [partial(run_from, start) for start in starts]
-        return branches[0]() if len(branches) == 1 else alternatives(ev, branches)
+        return take_one(ev, [partial(run_from, start) for start in starts])
 
     # A loop of one turn gives `break` something to leave. A `continue` in it is meant for an outer loop.
     exit_kind = for_each(ev, Items([None]), once)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from snapsize.resolve.scope import Cell, Scope
-from snapsize.resolve.values import UNKNOWN, Closure, Entries, Items, Lazy, Unknown, is_hot
+from snapsize.resolve.values import UNKNOWN, Closure, Entries, Items, Lazy, Unknown, contents, is_hot
 from snapsize.syntax import facts
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _may_change(ev: Evaluator, value: Items | Entries, name: str, cell: Cell, ho
     if is_default or not isinstance(given.code.fact(), (facts.Items, facts.Entries)):
         return False
     # An empty literal is there to be filled.
-    is_empty = not (value.items if isinstance(value, Items) else value.entries)
+    is_empty = not contents(value)
     return is_empty or any(_changes(ev, *each, holder) for each in source.handed_to(name, holder.code))
 
 

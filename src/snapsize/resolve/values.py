@@ -5,7 +5,7 @@ A proven scalar is the Python object itself: `str`, `int`, `float`, `bool`, `byt
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING
 
 from snapsize import limits
@@ -187,6 +187,10 @@ class Entries:
     def __init__(self, entries: dict[object, object], open: Unknown | None = None) -> None:
         self.entries = entries
         self.open = open
+
+
+def contents(value: Items | Entries) -> Collection[object]:
+    return value.items if isinstance(value, Items) else value.entries.values()
 
 
 class Closure:

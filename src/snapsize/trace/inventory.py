@@ -21,7 +21,7 @@ from snapsize.trace import leftovers, proofs
 from snapsize.trace.audit import Verdict, audit
 from snapsize.trace.ledger import Ledger
 from snapsize.trace.plan import Plan
-from snapsize.trace.reading import Reading, add_file, unreadable
+from snapsize.trace.reading import Reading, read_file, unreadable
 from snapsize.trace.survey import containing, needles_for, words_in
 from snapsize.trace.unit import Trace, trace
 from snapsize.tree.protocol import Tree
@@ -165,11 +165,11 @@ class _Stocktaking:
         claimed = {recording.path for recording, _ in files}
         listed = [path for folder in self.settings.recording_folders for path in self.tree.under(folder)]
         tasks = [
-            (path, None)
+            (path, ())
             for path in sorted(set(listed) - read - claimed)
             if not path.rpartition("/")[2].startswith(".")
         ]
-        for reading in self.store.each(self.tree, "file", tasks, _measure_file, Reading, self._size):
+        for reading in self.store.each(self.tree, "file", tasks, read_file, Reading, self._size):
             unread += [(recording, ()) for recording in reading.recordings]
         return unread + [each for each in files if each[0].path not in read]
 
@@ -242,12 +242,6 @@ def _once_each(problems: list[Problem]) -> list[Problem]:
     for each in problems:
         first.setdefault((each.rule, each.location, "" if each.run_time_path else each.message), each)
     return list(first.values())
-
-
-def _measure_file(files: Watched, task: tuple[str, None]) -> Reading:
-    reading = Reading()
-    add_file(files, task[0], (), reading)
-    return reading
 
 
 def _inspect(runners: dict[str, Runner], files: Watched, project: tuple[str, str]) -> list[Problem]:

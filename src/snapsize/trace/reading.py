@@ -75,6 +75,13 @@ def add_file(files: Watched, path: str, sites: tuple[Site, ...], reading: Readin
         reading.recordings.append(Recording("file", path, None, 1, None, 0, 0, sites))
 
 
+def read_file(files: Watched, task: tuple[str, tuple[Site, ...]]) -> Reading:
+    """A task for the store: one whole file, and the sites that read it."""
+    reading = Reading()
+    add_file(files, *task, reading)
+    return reading
+
+
 class Reader:
     def __init__(
         self, files: Watched, test_file: str, owns: Callable[[str], bool], is_pool: Callable[[str], bool]

@@ -59,7 +59,5 @@ def _pieces(items: list[Item], files: Files) -> Iterator[set[int]]:
             except Unreadable:
                 lines = []
         # The first line may hold only the key or the call.
-        text = b"\n".join(
-            lines[recording.line - 1 : recording.line + (recording.lines or recording.at_least)]
-        )
+        text = b"\n".join(lines[recording.line - 1 : recording.line + recording.known_lines])
         yield {xxh3_64_intdigest(piece) for raw in _BOUNDARY.split(text) if (piece := raw.strip())}

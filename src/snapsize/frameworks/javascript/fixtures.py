@@ -1,7 +1,6 @@
 """The fixtures that `test.extend` adds."""
 
 from snapsize.resolve.calls import Invocation
-from snapsize.resolve.scope import Region
 from snapsize.resolve.values import (
     UNKNOWN,
     Builtin,
@@ -51,9 +50,6 @@ def set_up(call: Invocation, fixture: object, context: object) -> object:
         return UNKNOWN
 
     # What it asserts may come before the test or after it, so it has no sure place in the count.
-    outer, ev.region = ev.region, Region(ev.region)
-    try:
+    with ev.uncertain():
         call.back(function, context, heated(Builtin(use)), context)
-    finally:
-        ev.region = outer
     return one_of(handed) if handed else UNKNOWN

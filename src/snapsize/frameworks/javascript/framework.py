@@ -35,10 +35,6 @@ class JavaScriptFramework(Framework[JavaScriptRunner]):
         self.language = JavaScriptWithAliases(runners)
 
     @cached_property
-    def by_name(self) -> dict[str, JavaScriptRunner]:
-        return {runner.name: runner for runner in self.runners}
-
-    @cached_property
     def ambient(self) -> list[JavaScriptRunner]:
         found = [runner for runner in self.runners if runner.has_globals]
         return sorted(found, key=lambda runner: not runner.is_default)

@@ -125,7 +125,7 @@ def matchers(key_name: Callable[[Use, int | None], object], hints_inline: bool) 
 
     def pooled(use: Use) -> None:
         pool = use.session.pool(use.runner)
-        key = text.across(lambda name: text.concat(name, " ", use.count(name)), key_name(use, 0))
+        key = use.numbered(key_name(use, 0))
         use.record(Pooled(pool, key, exports.read))
 
     def inline(use: Use) -> None:

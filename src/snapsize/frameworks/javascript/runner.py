@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from snapsize.frameworks.address import Address
 from snapsize.frameworks.runner import Runner
+from snapsize.resolve import text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.language import Fold
 from snapsize.resolve.scope import Region
@@ -46,6 +47,10 @@ class Use:
 
     def count(self, name: object, space: object = None) -> object:
         return self.session.count(name, space, test=self.test)
+
+    def numbered(self, name: object, space: object = None) -> object:
+        """A pool's key: the name, a space, and the next number under that name."""
+        return text.across(lambda one: text.concat(one, " ", self.count(one, space)), name)
 
     def record(self, address: Address, sure: bool = True) -> None:
         """Unless it is `sure`, something unseen may move the recording, so its absence proves nothing."""

@@ -24,7 +24,7 @@ from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.heat import EVERY_NAME
 from snapsize.resolve.modules import Module
-from snapsize.resolve.scope import Region, Scope
+from snapsize.resolve.scope import Scope
 from snapsize.resolve.values import UNKNOWN, Builtin, Class, Closure, External, Handle, is_hot, one_of
 
 if TYPE_CHECKING:
@@ -219,9 +219,8 @@ class JavaScriptSession(Session):
         """A matcher that reaches into the runner's own counters may use up any number of keys."""
         name_of = self.runner().name_of
         if name_of and isinstance(matcher, Closure) and matcher.scope.module.source.occurrences("_counters"):
-            outer, self.ev.region = self.ev.region, Region(self.ev.region, repeats=True)
-            text.across(self.count, name_of(self.block))
-            self.ev.region = outer
+            with self.ev.uncertain(repeats=True):
+                text.across(self.count, name_of(self.block))
 
     def lost(self, value: object, name: str = "") -> None:
         if name:
@@ -277,9 +276,8 @@ class JavaScriptSession(Session):
             callee = self.ev.member(callee, name, call.scope)
         if not isinstance(callee, Registrar):
             return False
-        outer, self.ev.region = self.ev.region, Region(self.ev.region)
-        callee.call(call)
-        self.ev.region = outer
+        with self.ev.uncertain():
+            callee.call(call)
         return True
 
     def load_publisher(self, name: str) -> None:

@@ -44,10 +44,6 @@ class PythonFramework(Framework[PythonRunner]):
     language = PYTHON
 
     @cached_property
-    def by_name(self) -> dict[str, PythonRunner]:
-        return {runner.name: runner for runner in self.runners}
-
-    @cached_property
     def by_module(self) -> dict[str, PythonRunner]:
         return {module: runner for runner in self.runners for module in runner.modules}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from snapsize.frameworks.python.marks import Mark, Param
 from snapsize.resolve.python.classes import decorator_names
 from snapsize.resolve.scope import Scope
-from snapsize.resolve.values import Class, Closure, Entries, Instance, Items, is_hot, options
+from snapsize.resolve.values import Class, Closure, Entries, Instance, Items, contents, is_hot, options
 
 if TYPE_CHECKING:
     from snapsize.resolve.evaluator import Evaluator
@@ -51,7 +51,7 @@ def gives_code(ev: Evaluator, marks: Iterable[object]) -> bool:
             if isinstance(value, (Mark, Param)):
                 pending += (*value.given.arguments, *value.given.keywords.values()) if value.given else ()
             elif isinstance(value, (Items, Entries)):
-                pending += value.items if isinstance(value, Items) else value.entries.values()
+                pending += contents(value)
             elif isinstance(value, Instance) and not value.of.scope.heat.touches(value.of.code):
                 pending += value.fields.values()
             elif isinstance(value, (Closure, Class, Instance)):

@@ -34,6 +34,7 @@ from snapsize.resolve.values import (
     Instance,
     Items,
     Lazy,
+    contents,
     heated,
     is_hot,
 )
@@ -267,5 +268,5 @@ def _escape_within(call: Invocation, value: object, depth: int) -> None:
     if isinstance(value, Handle) and depth:
         value.escape(call)
     elif isinstance(value, (Items, Entries)) and depth < 20:
-        for inner in filter(is_hot, value.items if isinstance(value, Items) else value.entries.values()):
+        for inner in filter(is_hot, contents(value)):
             _escape_within(call, call.ev.force(inner), depth + 1)

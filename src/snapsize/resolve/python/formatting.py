@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from snapsize.resolve import members, text
 from snapsize.resolve.calls import Invocation
-from snapsize.resolve.values import SCALARS, UNKNOWN, Entries, Items, Text, Unknown
+from snapsize.resolve.values import SCALARS, UNKNOWN, Entries, Items, Unknown
 from snapsize.syntax.facts import UNDEFINED
 
 if TYPE_CHECKING:
@@ -55,10 +55,11 @@ def _converted(value: object, flags: str, kind: str) -> object:
 
 def percent(ev: Evaluator, template: str, given: object) -> object:
     split = re.split(_PERCENT, template)
-    is_single = sum(kind != "%" for kind in split[3::4]) == 1 and not isinstance(given, Items)
+    fields = sum(kind != "%" for kind in split[3::4])
+    is_single = fields == 1 and not isinstance(given, Items)
     row = Items([given]) if is_single else members.iterate(ev, given)
     # Only a list, which is shown whole, can have more items than there are fields.
-    surplus = len(row.items) > sum(kind != "%" for kind in split[3::4])
+    surplus = len(row.items) > fields
     values = iter(() if row.sparse or surplus else row.items)
     pieces: list[object] = [split[0]]
     for key, flags, kind, after in zip(*(split[n::4] for n in range(1, 5)), strict=True):
@@ -72,7 +73,7 @@ def percent(ev: Evaluator, template: str, given: object) -> object:
 
 
 def format_method(template: object, call: Invocation) -> object:
-    if isinstance(template, Text) or not isinstance(template, str):
+    if not isinstance(template, str):
         return UNKNOWN
     pieces: list[object] = []
     end = position = 0

@@ -20,7 +20,6 @@ from snapsize.resolve import paths, text
 from snapsize.resolve.calls import Invocation
 from snapsize.resolve.javascript.imports import SUFFIXES
 from snapsize.resolve.javascript.manifests import MANIFEST, nearest
-from snapsize.resolve.scope import Region
 from snapsize.resolve.values import UNKNOWN, Closure, Entries, Text, Unknown, one_of, options
 from snapsize.syntax.facts import UNDEFINED
 
@@ -134,10 +133,8 @@ def _snapshot(use: Use, skipped: bool = False) -> None:
 def _attempt(use: Use) -> None:
     """`t.try` records under the test that makes it, and only if the attempt is committed."""
     _, body, extra, _ = _declaration(use.call)
-    ev = use.call.ev
-    outer, ev.region = ev.region, Region(ev.region)
-    use.call.back(body, Context(use.session, RUNNER, use.test), *extra)
-    ev.region = outer
+    with use.call.ev.uncertain():
+        use.call.back(body, Context(use.session, RUNNER, use.test), *extra)
 
 
 def _collects(config: Config | None, test: str) -> bool | None:

@@ -73,7 +73,7 @@ def _assert(use: Use, options: Options) -> None:
     if options.get("mode") == "update":
         place = locate(use.call.scope.module, use.call.at)
         session.problems.append(self_updating(place, RUNNER.name, "`mode: 'update'`"))
-    key = text.across(lambda one: text.concat(one, " ", use.count(one, text.starred(pool))), name)
+    key = use.numbered(name, text.starred(pool))
     use.record(Pooled(pool, key, exports.read, written))
 
 

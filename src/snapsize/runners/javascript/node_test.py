@@ -64,7 +64,7 @@ def _pool(session: JavaScriptSession) -> tuple[object, bool]:
 
 def _pooled(use: Use) -> None:
     pool, sure = _pool(use.session)
-    key = text.across(lambda name: text.concat(name, " ", use.count(name)), _name(use.test))
+    key = use.numbered(_name(use.test))
     # Whatever else is unknown in it, a path that holds the test file's name picks out that file's pools.
     pinned = paths.name_of(use.session.test_path) in text.starred(pool)
     use.record(Pooled(pool, key, exports.read, "" if pinned or not text.holes(pool) else pool), sure)

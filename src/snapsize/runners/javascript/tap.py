@@ -104,7 +104,7 @@ def _snapshot(use: Use) -> None:
 
     said = one_of(map(message, options(use.call.value(1))))
     name = text.concat(start, separator, "TAP", _titles(test, separator), " > ", said)
-    key = text.across(lambda one: text.concat(one, " ", use.count(one, text.starred(pool))), name)
+    key = use.numbered(name, text.starred(pool))
     use.record(Pooled(pool, key, exports.read, written))
 
 

@@ -16,7 +16,7 @@ from snapsize.model.inventory import Problem
 from snapsize.pools import amber
 from snapsize.resolve import members, paths, text
 from snapsize.resolve.calls import Invocation
-from snapsize.resolve.flow import ANY_NUMBER_OF_TIMES, take_one
+from snapsize.resolve.flow import take_one
 from snapsize.resolve.scope import Region, Scope
 from snapsize.resolve.values import UNKNOWN, Builtin, Class, Handle, Named, Unknown, one_of, options
 from snapsize.syntax.facts import UNDEFINED
@@ -113,10 +113,8 @@ class Snapshot(Fixture):
 
     def escape(self, call: Invocation) -> None:
         """Whatever it is given to may compare it any number of times."""
-        ev = call.ev
-        outer, ev.region = ev.region, Region(ev.region, ANY_NUMBER_OF_TIMES)
-        self._assert("snapshot", call)
-        ev.region = outer
+        with call.ev.uncertain(repeats=True):
+            self._assert("snapshot", call)
         super().escape(call)
 
     def _assert(self, matcher: str, call: Invocation) -> object:
